@@ -88,7 +88,8 @@ static void close_local(struct wr_client *client)
 	free(client);
 }
 
-int wr_open_local(struct wr_client **out, const char *state, const char *tenant, bool create)
+int wr_open_local(struct wr_client **out, const struct wr_site *site, const char *tenant,
+		  bool create)
 {
 	struct local *local = calloc(1, sizeof(*local));
 
@@ -97,7 +98,7 @@ int wr_open_local(struct wr_client **out, const char *state, const char *tenant,
 		return wr_no_memory();
 
 	int status =
-		wr_plane_open(&local->plane, state, tenant ? tenant : WR_DEFAULT_TENANT, create);
+		wr_plane_open(&local->plane, site, tenant ? tenant : WR_DEFAULT_TENANT, create);
 
 	if (status != WR_OK) {
 		free(local);
@@ -113,5 +114,5 @@ int wr_open(struct wr_client **out, const char *state, const char *tenant)
 	*out = NULL;
 	if (state == NULL)
 		return wr_fail(WR_INVALID, "wr_open() needs a state folder");
-	return wr_open_local(out, state, tenant, false);
+	return wr_open_local(out, &(struct wr_site){state}, tenant, false);
 }

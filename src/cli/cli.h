@@ -3,6 +3,7 @@
 #define WR_CLI_CLI_H
 
 #include "plane/client.h"
+#include "store/site.h"
 
 #define CLI_MAX_OPTIONS 24
 
@@ -83,7 +84,7 @@ int cli_use_state(struct cli *cli, const char *folder);
 
 const char *cli_state(const struct cli *cli);
 const char *cli_tenant(const struct cli *cli);
-int cli_refuse_database(const struct cli *cli);
+struct wr_site cli_site(const struct cli *cli);
 
 /* Opens local state or the server, once. `create` makes local state that is missing. */
 int cli_connect(struct cli *cli, bool create);

@@ -61,12 +61,9 @@ const char *cli_tenant(const struct cli *cli)
 	return tenant != NULL ? tenant : WR_DEFAULT_TENANT;
 }
 
-int cli_refuse_database(const struct cli *cli)
+struct wr_site cli_site(const struct cli *cli)
 {
-	if (cli_setting(cli, "database", "WARRANT_DATABASE") == NULL)
-		return WR_OK;
-	return wr_fail(WR_INVALID, "this version of warrant stores in SQLite only; leave out "
-				   "--database and WARRANT_DATABASE");
+	return (struct wr_site){cli_state(cli), cli_setting(cli, "database", "WARRANT_DATABASE")};
 }
 
 static int connect_to_server(struct cli *cli, const char *url)
@@ -94,11 +91,9 @@ int cli_connect(struct cli *cli, bool create)
 	if (url != NULL)
 		return connect_to_server(cli, url);
 
-	int status = cli_refuse_database(cli);
+	struct wr_site site = cli_site(cli);
 
-	return status == WR_OK
-		       ? wr_open_local(&cli->client, cli_state(cli), cli_tenant(cli), create)
-		       : status;
+	return wr_open_local(&cli->client, &site, cli_tenant(cli), create);
 }
 
 static void release_call(void *call)

@@ -22,7 +22,7 @@ static int remove_path(const char *path, const struct stat *file, int type, stru
 
 static int run_in(struct demo *demo)
 {
-	int status = wr_open_local(&demo->gate, demo->folder, NULL, true);
+	int status = wr_open_local(&demo->gate, &(struct wr_site){demo->folder}, NULL, true);
 
 	if (status == WR_OK)
 		status = demo_show_policy(demo);

@@ -95,8 +95,10 @@ static int forge(const char **out, const struct demo *demo)
 {
 	struct demo forger = {demo->arena, wr_arena_printf(demo->arena, "%s/forger", demo->folder)};
 	json_t *answer = NULL;
-	int status = forger.folder == NULL ? wr_no_memory()
-					   : wr_open_local(&forger.gate, forger.folder, NULL, true);
+	int status =
+		forger.folder == NULL
+			? wr_no_memory()
+			: wr_open_local(&forger.gate, &(struct wr_site){forger.folder}, NULL, true);
 
 	if (status == WR_OK)
 		status = demo_call(&answer, &forger, "policy-apply",

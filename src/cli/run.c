@@ -36,8 +36,8 @@ static int make_proposal(const json_t **out, struct cli *cli)
 	if (line.failed)
 		return wr_no_memory();
 
-	struct wr_site site = {cwd, wr_project_root(root, cwd),
-			       cli_server(cli) ? NULL : cli_state(cli)};
+	struct wr_workplace site = {cwd, wr_project_root(root, cwd),
+				    cli_server(cli) ? NULL : cli_state(cli)};
 	json_t *args = wr_json_keep(&cli->arena, json_pack("{s:s}", "command", line.data));
 	int status = wr_files_observe(&files, &cli->arena, &site, "run", args);
 

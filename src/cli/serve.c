@@ -33,7 +33,7 @@ static int read_options(struct wr_server_options *out, const struct cli *cli)
 	const char *timeout = cli_option(cli, "timeout");
 
 	*out = (struct wr_server_options){
-		.state = cli_state(cli),
+		.site = cli_site(cli),
 		.tenant = cli_tenant(cli),
 		.listen = address != NULL ? address : CLI_DEFAULT_ADDRESS,
 		.timeout = DEFAULT_TIMEOUT,
@@ -46,18 +46,19 @@ static int read_options(struct wr_server_options *out, const struct cli *cli)
 	if (timeout != NULL && (!wr_duration_parse(&out->timeout, timeout) ||
 				out->timeout < WR_SECOND || out->timeout > WR_HOUR))
 		return wr_fail(WR_INVALID, "--timeout takes a duration from 1s to 1h");
-	return cli_refuse_database(cli);
+	return WR_OK;
 }
 
 /* The notifier reads through a client of its own, so it takes no reader from the server. */
 static int prepare_notifier(struct wr_notifier **out, struct cli *cli)
 {
 	struct wr_notify_options options;
+	struct wr_site site = cli_site(cli);
 	int status = cli_notify_options(&options, cli, NULL);
 
 	if (status != WR_OK || options.receiver_count == 0)
 		return status;
-	status = wr_open_local(&cli->client, cli_state(cli), cli_tenant(cli), false);
+	status = wr_open_local(&cli->client, &site, cli_tenant(cli), false);
 	return status == WR_OK ? wr_notifier_new(out, cli->client, &options) : status;
 }
 

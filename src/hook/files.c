@@ -91,7 +91,7 @@ static void add_own(struct survey *survey, struct wr_texts *own, const char *fol
 		survey->failed = true;
 }
 
-static json_t *list_own(struct survey *survey, const struct wr_site *site, const char *home)
+static json_t *list_own(struct survey *survey, const struct wr_workplace *site, const char *home)
 {
 	struct wr_texts own = {0};
 	char path[PATH_MAX];
@@ -108,7 +108,7 @@ static json_t *list_own(struct survey *survey, const struct wr_site *site, const
 	return wr_json_from_texts(&own);
 }
 
-int wr_files_observe(json_t **out, struct wr_arena *arena, const struct wr_site *site,
+int wr_files_observe(json_t **out, struct wr_arena *arena, const struct wr_workplace *site,
 		     const char *tool, const json_t *args)
 {
 	struct survey survey = {arena, site->cwd, wr_json_keep(arena, json_object())};

@@ -4,14 +4,14 @@
 
 #include "base/json.h"
 
-struct wr_site {
+struct wr_workplace {
 	const char *cwd; /* absolute */
 	const char *root;
 	const char *state; /* null with a server */
 };
 
 /* `facts.files` for a call of `tool`, in the arena. docs/rules.md describes it. */
-int wr_files_observe(json_t **out, struct wr_arena *arena, const struct wr_site *site,
+int wr_files_observe(json_t **out, struct wr_arena *arena, const struct wr_workplace *site,
 		     const char *tool, const json_t *args);
 
 /* files_resolve.c: an absolute path with no links in it. It need not exist. Null if unclear. */

@@ -10,7 +10,7 @@ struct wr_hook {
 	struct wr_client *client;
 	struct wr_arena *arena;
 	struct wr_event event;
-	struct wr_site site;
+	struct wr_workplace site;
 	const char *actor;
 	const char *memos; /* a folder; see memo.h */
 	bool widens;       /* the operator asked that what is admitted skip the host's prompt */

@@ -87,7 +87,7 @@ static int identify(struct wr_session_holder *out, struct wr_exchange *exchange)
 		return wr_fail(WR_UNAUTHENTICATED, "send a key as `Authorization: Bearer KEY`");
 	if (wr_text_after(credential, WR_LINK_PREFIX) != NULL)
 		return wr_link_spend(out->tenant, &exchange->call->arena,
-				     exchange->server->options.state, credential);
+				     exchange->server->options.site.folder, credential);
 
 	int status = wr_request_recognize_key(&role, exchange, credential);
 

@@ -2,12 +2,12 @@
 #ifndef WR_HTTP_SERVER_H
 #define WR_HTTP_SERVER_H
 
-#include <stdint.h>
+#include "store/site.h"
 
 struct wr_server;
 
 struct wr_server_options {
-	const char *state;
+	struct wr_site site;
 	const char *tenant; /* the one that /readyz reports on; a key may select any other */
 	const char *listen; /* HOST:PORT, or [HOST]:PORT; port 0 picks a free one */
 	int64_t timeout;    /* for a client to send its headers, and again for its body */

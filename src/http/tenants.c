@@ -25,7 +25,7 @@ static int find_or_open(struct wr_plane **out, struct wr_server *server, const c
 	if (tenant == NULL)
 		return wr_no_memory();
 
-	int status = wr_plane_open(&tenant->plane, server->options.state, name, false);
+	int status = wr_plane_open(&tenant->plane, &server->options.site, name, false);
 
 	if (status != WR_OK) {
 		free(tenant);

@@ -34,32 +34,39 @@ enum type {
 };
 
 /* Sets of kinds. */
-enum {
-	LEDGER = 1 << WR_KIND_LEDGER,
-	POLICY = 1 << WR_KIND_POLICY,
-	KEY = 1 << WR_KIND_KEY,
-	REVOCATION = 1 << WR_KIND_REVOCATION,
-	DECISION = 1 << WR_KIND_DECISION,
-	REFUSAL = 1 << WR_KIND_REFUSAL,
-	RECEIPT = 1 << WR_KIND_RECEIPT,
-	APPROVAL = 1 << WR_KIND_APPROVAL,
-	SAMPLE = 1 << WR_KIND_SAMPLE,
-	HOLD = 1 << WR_KIND_HOLD,
-	OVERRIDE = 1 << WR_KIND_OVERRIDE,
-	PIN = 1 << WR_KIND_PIN,
-	DRIFT = 1 << WR_KIND_DRIFT,
-	SUGGESTION = 1 << WR_KIND_SUGGESTION,
-	CANDIDATE = 1 << WR_KIND_CANDIDATE,
-	ROLLOUT = 1 << WR_KIND_ROLLOUT,
-	SHADOW = 1 << WR_KIND_SHADOW,
-	SIGNERS = 1 << WR_KIND_SIGNERS,
-	POSTING = 1 << WR_KIND_POSTING,
-	LEVEL = 1 << WR_KIND_PROMOTION | 1 << WR_KIND_DEMOTION | OVERRIDE,
-	FOLLOW_UP = 1 << WR_KIND_REDEMPTION | REFUSAL | 1 << WR_KIND_CANCELLATION | RECEIPT |
-		    1 << WR_KIND_ERASURE | APPROVAL | 1 << WR_KIND_REJECTION | SAMPLE |
-		    1 << WR_KIND_RELEASE,
-	ALL = -1,
-};
+#define ONLY(kind) (UINT64_C(1) << (kind))
+#define LEDGER ONLY(WR_KIND_LEDGER)
+#define POLICY ONLY(WR_KIND_POLICY)
+#define KEY ONLY(WR_KIND_KEY)
+#define REVOCATION ONLY(WR_KIND_REVOCATION)
+#define DECISION ONLY(WR_KIND_DECISION)
+#define REDEMPTION ONLY(WR_KIND_REDEMPTION)
+#define REFUSAL ONLY(WR_KIND_REFUSAL)
+#define CANCELLATION ONLY(WR_KIND_CANCELLATION)
+#define RECEIPT ONLY(WR_KIND_RECEIPT)
+#define ERASURE ONLY(WR_KIND_ERASURE)
+#define APPROVAL ONLY(WR_KIND_APPROVAL)
+#define REJECTION ONLY(WR_KIND_REJECTION)
+#define SAMPLE ONLY(WR_KIND_SAMPLE)
+#define HOLD ONLY(WR_KIND_HOLD)
+#define RELEASE ONLY(WR_KIND_RELEASE)
+#define PROMOTION ONLY(WR_KIND_PROMOTION)
+#define DEMOTION ONLY(WR_KIND_DEMOTION)
+#define OVERRIDE ONLY(WR_KIND_OVERRIDE)
+#define PIN ONLY(WR_KIND_PIN)
+#define DRIFT ONLY(WR_KIND_DRIFT)
+#define CANDIDATE ONLY(WR_KIND_CANDIDATE)
+#define ROLLOUT ONLY(WR_KIND_ROLLOUT)
+#define SHADOW ONLY(WR_KIND_SHADOW)
+#define SIGNERS ONLY(WR_KIND_SIGNERS)
+#define SUGGESTION ONLY(WR_KIND_SUGGESTION)
+#define POSTING ONLY(WR_KIND_POSTING)
+#define RECONCILIATION ONLY(WR_KIND_RECONCILIATION)
+#define LEVEL (PROMOTION | DEMOTION | OVERRIDE)
+#define FOLLOW_UP                                                                                  \
+	(REDEMPTION | REFUSAL | CANCELLATION | RECEIPT | ERASURE | APPROVAL | REJECTION | SAMPLE | \
+	 RELEASE)
+#define ALL UINT64_MAX
 
 #define AT(member) offsetof(struct wr_entry, member)
 
@@ -68,8 +75,8 @@ static const struct field {
 	const char *name;
 	enum type type;
 	size_t offset;
-	int required_in;
-	int optional_in;
+	uint64_t required_in;
+	uint64_t optional_in;
 	const char *const *words;
 } fields[] = {
 	{"action", TEXT, AT(action), DECISION, REFUSAL | RECEIPT},
@@ -150,9 +157,9 @@ static const struct field {
 
 _Static_assert(sizeof(enum wr_kind) == sizeof(unsigned), "a WORD is read as an unsigned");
 
-static bool includes(int kinds, enum wr_kind kind)
+static bool includes(uint64_t kinds, enum wr_kind kind)
 {
-	return (kinds & (1 << kind)) != 0;
+	return (kinds & ONLY(kind)) != 0;
 }
 
 static void encode_field(struct wr_buffer *out, const struct field *field, const void *value,
@@ -299,8 +306,7 @@ int wr_entry_decode(struct wr_entry *out, struct wr_arena *arena, const char *te
 
 bool wr_entry_is_erasable(const struct wr_entry *entry)
 {
-	return includes(DECISION | RECEIPT | APPROVAL | 1 << WR_KIND_REJECTION | POSTING |
-				1 << WR_KIND_RECONCILIATION,
+	return includes(DECISION | RECEIPT | APPROVAL | REJECTION | POSTING | RECONCILIATION,
 			entry->kind);
 }
 

@@ -12,7 +12,6 @@
 #include "plane/queue.h"
 #include "plane/transaction.h"
 #include "plane/waiting.h"
-#include "store/folder.h"
 
 #define READERS 4
 #define AUDITORS 2
@@ -28,7 +27,7 @@ struct known_key {
 
 struct wr_plane {
 	struct wr_arena arena;
-	const char *folder;
+	struct wr_site site;
 	const char *tenant;
 	struct wr_hash secret;
 
@@ -49,7 +48,7 @@ struct wr_plane {
 static int open_ledger(struct wr_ledger **out, const struct wr_plane *plane, bool create)
 {
 	struct wr_store *store = NULL;
-	int status = wr_folder_open_store(&store, plane->folder, plane->tenant, create);
+	int status = wr_site_open_store(&store, &plane->site, plane->tenant, create);
 
 	return status == WR_OK ? wr_ledger_open(out, store, &plane->secret) : status;
 }
@@ -162,21 +161,25 @@ void wr_plane_stop_waiting(struct wr_plane *plane)
 	plane->impatient = true;
 }
 
-static int open_state(struct wr_plane *plane, const char *folder, const char *tenant, bool create)
+static int open_state(struct wr_plane *plane, const struct wr_site *site, const char *tenant,
+		      bool create)
 {
 	struct wr_ledger *ledger = NULL;
 
-	plane->folder = wr_arena_string(&plane->arena, folder);
+	plane->site.folder = wr_arena_string(&plane->arena, site->folder);
+	if (site->database != NULL)
+		plane->site.database = wr_arena_string(&plane->arena, site->database);
 	plane->tenant = wr_arena_string(&plane->arena, tenant);
-	if (plane->folder == NULL || plane->tenant == NULL)
+	if (plane->site.folder == NULL || plane->tenant == NULL ||
+	    (site->database != NULL && plane->site.database == NULL))
 		return wr_no_memory();
 
 	int status = wr_tenant_check(tenant);
 
 	if (status == WR_OK && create)
-		status = wr_folder_create(folder);
+		status = wr_folder_create(site->folder);
 	if (status == WR_OK)
-		status = wr_folder_read_secret(&plane->secret, folder);
+		status = wr_folder_read_secret(&plane->secret, site->folder);
 	if (status == WR_OK)
 		status = open_ledger(&ledger, plane, create);
 	if (status != WR_OK)
@@ -186,7 +189,8 @@ static int open_state(struct wr_plane *plane, const char *folder, const char *te
 	return create ? wr_ledger_create(ledger) : WR_OK;
 }
 
-int wr_plane_open(struct wr_plane **out, const char *folder, const char *tenant, bool create)
+int wr_plane_open(struct wr_plane **out, const struct wr_site *site, const char *tenant,
+		  bool create)
 {
 	struct wr_plane *plane = calloc(1, sizeof(*plane));
 
@@ -202,7 +206,7 @@ int wr_plane_open(struct wr_plane **out, const char *folder, const char *tenant,
 	wr_queue_init(&plane->reads);
 	wr_queue_init(&plane->audits);
 
-	int status = open_state(plane, folder, tenant, create);
+	int status = open_state(plane, site, tenant, create);
 
 	if (status != WR_OK) {
 		wr_plane_close(plane);

@@ -3,6 +3,7 @@
 #define WR_PLANE_PLANE_H
 
 #include "plane/call.h"
+#include "store/site.h"
 
 #define WR_BATCH_SIZE 256
 
@@ -10,7 +11,8 @@
 struct wr_plane;
 
 /* With `create`, makes the folder and the ledger if missing. WR_NOT_FOUND for no tenant. */
-int wr_plane_open(struct wr_plane **out, const char *folder, const char *tenant, bool create);
+int wr_plane_open(struct wr_plane **out, const struct wr_site *site, const char *tenant,
+		  bool create);
 
 /* From now on, calls that would wait for a review get their answer at once. */
 void wr_plane_stop_waiting(struct wr_plane *plane);

@@ -192,3 +192,25 @@ int wr_folder_open_store(struct wr_store **out, const char *folder, const char *
 	}
 	return status == WR_OK ? WR_OK : wr_fail_within(status, "%s", path);
 }
+
+int wr_folder_tenants(struct wr_texts *out, struct wr_arena *arena, const char *folder)
+{
+	DIR *listing = opendir(folder);
+	int status = WR_OK;
+
+	if (listing == NULL)
+		return fail_on(folder);
+	for (const struct dirent *file; status == WR_OK && (file = readdir(listing)) != NULL;) {
+		size_t length = strcspn(file->d_name, ".");
+
+		if (strcmp(file->d_name + length, ".db") != 0)
+			continue;
+
+		const char *name = wr_arena_copy(arena, file->d_name, length);
+
+		if (name == NULL || wr_tenant_check(name) == WR_OK)
+			status = wr_texts_add(out, arena, name);
+	}
+	closedir(listing);
+	return status;
+}

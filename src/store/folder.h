@@ -2,6 +2,7 @@
 #ifndef WR_STORE_FOLDER_H
 #define WR_STORE_FOLDER_H
 
+#include "base/texts.h"
 #include "store/store.h"
 
 #define WR_DEFAULT_TENANT "default"
@@ -19,5 +20,8 @@ int wr_folder_read_secret(struct wr_hash *out, const char *folder);
 /* As wr_sqlite_open(), for a tenant's file. */
 int wr_folder_open_store(struct wr_store **out, const char *folder, const char *tenant,
 			 bool create);
+
+/* Adds the name of each tenant that has a file, in no order. */
+int wr_folder_tenants(struct wr_texts *out, struct wr_arena *arena, const char *folder);
 
 #endif
