@@ -63,6 +63,8 @@ static int skip_to_object(struct wr_json_stream *stream)
 		else if (next == ',' || next == ']')
 			return complain(stream,
 					"invalid JSON: a stray or trailing comma or bracket");
+		else if (next == '`')
+			return complain(stream, "this is a Markdown code fence; remove its lines");
 		else
 			return complain(stream,
 					"expected a JSON object, as UTF-8 text without comments");

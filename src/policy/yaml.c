@@ -32,12 +32,23 @@ static int explain_syntax(const struct reader *reader)
 	const yaml_parser_t *parser = &reader->parser;
 	size_t line = parser->problem_mark.line + 1;
 	size_t offset = parser->problem_offset;
+	const char *text = wr_text_line(reader->text, line);
+	const char *odd_space = strstr(reader->text, ":\xC2\xA0");
 	const char *advice = "";
 
 	if (parser->error == YAML_MEMORY_ERROR)
 		return wr_no_memory();
+	if (text == NULL)
+		text = reader->text + strlen(reader->text);
+	if (odd_space != NULL && odd_space > text + strcspn(text, "\n"))
+		odd_space = NULL;
 	if (parser->error == YAML_READER_ERROR)
 		line = wr_text_line_at(reader->text, strnlen(reader->text, offset));
+	else if (wr_text_after(text, "```") != NULL)
+		advice = "; this is a Markdown code fence, so remove its lines";
+	else if (odd_space != NULL)
+		return complain(reader, wr_text_line_at(reader->text, (size_t)(odd_space - reader->text)),
+				"invalid YAML: a no-break space follows a colon; type a plain space");
 	else if (strstr(parser->problem, "cannot start any token") != NULL)
 		advice = "; indent with spaces, not tabs, and quote text that starts with @ or %";
 	else if (strstr(parser->problem, "alphabetic or numeric") != NULL)

@@ -56,6 +56,10 @@ def test_a_bad_line_is_named_and_only_earlier_lines_are_decided(warrant, before,
     assert len(result.lines) == warrant.size() - 2 == before
 
 
+def test_a_markdown_fence_is_named(warrant):
+    assert "code fence" in warrant.run("decide", stdin=f"```json\n{GOOD}\n```\n", expect=2).err
+
+
 @pytest.mark.parametrize("text", ["", "\n", "[]"])
 def test_no_proposal_is_not_a_yes(warrant, text):
     assert "no proposal" in warrant.run("decide", stdin=text, expect=2).err

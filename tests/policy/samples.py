@@ -94,6 +94,8 @@ UNREADABLE = [
     (top("mode: warn\nmode: enforce"), 3, 'duplicate key "mode"; it is also on line 2'),
     (top("tools:\n  a: {risk: high}\n  'a': {}"), 4, 'duplicate key "a"'),
     (top("tools:\n\ta: {}"), 3, "indent with spaces"),
+    ("```yaml\n" + top("tools: {}") + "\n```\n", 1, "Markdown code fence"),
+    (top("mode:\u00a0warn\ntools: {}"), 2, "a no-break space follows a colon"),
     (top("tools:\n  *: {}"), 3, "quote a pattern"),
     (top("tools:\n  *_read: {}"), 3, "names no anchor"),
     (top("tools: &a {b: *a}"), 2, "names no anchor"),
