@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(warrant C)
 
 option(WARRANT_CHECKED "Sanitizers, warnings as errors, and the unit tests" OFF)
+option(WARRANT_TSAN "ThreadSanitizer" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -18,6 +19,9 @@ if(WARRANT_CHECKED)
   add_compile_options(-O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+elseif(WARRANT_TSAN)
+  add_compile_options(-O1 -g1 -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 else()
   add_compile_options(-O2 -g -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
   add_link_options(-Wl,-z,relro,-z,now)
@@ -26,7 +30,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  jansson libcrypto>=3 libcurl libmicrohttpd libutf8proc sqlite3 yaml-0.1)
+                  gnutls jansson libcrypto>=3 libcurl libmicrohttpd libutf8proc sqlite3 yaml-0.1)
 find_library(PG_QUERY pg_query REQUIRED) # these two have no pkg-config file
 find_library(CSV csv REQUIRED)
 

@@ -1,6 +1,8 @@
 /* A client for a running server. It turns each call into the request that the table describes. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api/answer.h"
 #include "api/operations.h"
@@ -12,6 +14,7 @@
 #include "plane/idempotency.h"
 #include "plane/problem.h"
 
+#define CA_VARIABLE "WARRANT_CA_FILE"
 #define TIMEOUT_SECONDS 60
 #define LARGEST_ANSWER (64 * 1024 * 1024)
 
@@ -21,11 +24,13 @@ struct remote {
 	struct wr_http_client *http;
 	const char *url;
 	const char *authorization;
+	const char *ca_file;
 };
 
 struct reception {
 	struct wr_call *call;
 	bool has_last_line;
+	bool distrusted;
 };
 
 static int add_value(struct wr_buffer *url, const char *name, const json_t *value)
@@ -213,6 +218,12 @@ static int exchange(struct remote *remote, const struct reception *reception,
 	long http_status = 0;
 	int status = wr_http_send(&http_status, remote->http, request);
 
+	if (reception->distrusted)
+		wr_error_set("its certificate is not trusted, has expired or is for another name; "
+			     "%s",
+			     remote->ca_file != NULL
+				     ? "is " CA_VARIABLE " the PEM certificate of its authority?"
+				     : "to trust a private authority, set " CA_VARIABLE);
 	if (status == WR_OK)
 		status = wr_buffer_finish(NULL, &call->answer);
 	if (status == WR_OK)
@@ -237,6 +248,8 @@ static int run_one(struct remote *remote, struct wr_call *call)
 	request.timeout_seconds = call->operation->handler->reads_all ? 0 : TIMEOUT_SECONDS;
 	if (call->operation->handler == &wr_review_show_handler)
 		request.timeout_seconds += WR_LONGEST_WAIT;
+	request.ca_file = remote->ca_file;
+	request.distrusted = &reception.distrusted;
 	request.tick = call->progress.report != NULL ? tick : NULL;
 	return exchange(remote, &reception, &request);
 }
@@ -263,6 +276,18 @@ static void close_remote(struct wr_client *client)
 	free(remote);
 }
 
+static int read_ca_setting(struct remote *remote)
+{
+	const char *path = secure_getenv(CA_VARIABLE);
+
+	if (path == NULL || path[0] == '\0' || wr_text_after(remote->url, "https://") == NULL)
+		return WR_OK;
+	if (access(path, R_OK) != 0)
+		return wr_fail(WR_INVALID, CA_VARIABLE ": %s: %s", path, strerror(errno));
+	remote->ca_file = wr_arena_string(&remote->arena, path);
+	return remote->ca_file != NULL ? WR_OK : wr_no_memory();
+}
+
 int wr_connect(struct wr_client **out, const char *url, const char *key)
 {
 	char tenant[WR_TENANT_SIZE];
@@ -287,8 +312,10 @@ int wr_connect(struct wr_client **out, const char *url, const char *key)
 	remote->authorization = wr_arena_printf(&remote->arena, "Authorization: Bearer %s", key);
 
 	bool copied = remote->url != NULL && remote->authorization != NULL;
-	int status = copied ? wr_http_client_new(&remote->http) : wr_no_memory();
+	int status = copied ? read_ca_setting(remote) : wr_no_memory();
 
+	if (status == WR_OK)
+		status = wr_http_client_new(&remote->http);
 	if (status != WR_OK)
 		close_remote(&remote->client);
 	else

@@ -3,7 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -14,6 +17,28 @@
 static void release(void *file)
 {
 	close(((struct wr_file *)file)->descriptor);
+}
+
+static void release_bytes(void *file)
+{
+	free(((struct wr_file *)file)->bytes.data);
+}
+
+/* Growing inside the arena would keep every earlier copy, and so take four times the size. */
+static bool make_room(struct wr_buffer *bytes)
+{
+	size_t capacity = bytes->length + bytes->length / 4 + CHUNK_SIZE + 1;
+
+	if (bytes->capacity - bytes->length > CHUNK_SIZE)
+		return true;
+
+	char *data = realloc(bytes->data, capacity);
+
+	if (data == NULL)
+		return false;
+	bytes->data = data;
+	bytes->capacity = capacity;
+	return true;
 }
 
 /* A pipe may deliver the mark in pieces. */
@@ -37,6 +62,8 @@ int wr_file_open(struct wr_file **out, struct wr_arena *arena, const char *path)
 	if (file == NULL)
 		return wr_no_memory();
 	*file = (struct wr_file){"stdin", STDIN_FILENO, .bytes = {.arena = arena}, .line = 1};
+	if (!wr_arena_defer(arena, release_bytes, file))
+		return wr_no_memory();
 
 	if (strcmp(path, "-") != 0) {
 		file->name = path;
@@ -65,10 +92,10 @@ int wr_file_fill(struct wr_file *file)
 		file->start = 0;
 	}
 
-	char *space = wr_buffer_grow(&file->bytes, CHUNK_SIZE);
+	char *space = make_room(&file->bytes) ? wr_buffer_grow(&file->bytes, CHUNK_SIZE) : NULL;
 
 	if (space == NULL)
-		return wr_no_memory();
+		return wr_fail(WR_NO_MEMORY, "%s: out of memory", file->name);
 	do {
 		count = read(file->descriptor, space, CHUNK_SIZE);
 	} while (count < 0 && errno == EINTR);
@@ -120,12 +147,20 @@ int wr_file_next_line(const char **out, size_t *length, struct wr_file *file, si
 	}
 }
 
+static bool may_fit(const struct wr_file *file, size_t limit)
+{
+	struct stat facts;
+
+	return file->bytes.length <= limit &&
+	       (fstat(file->descriptor, &facts) != 0 || (uint64_t)facts.st_size <= limit);
+}
+
 int wr_file_read_text(const char **out, struct wr_arena *arena, const char *path, size_t limit)
 {
 	struct wr_file *file = NULL;
 	int status = wr_file_open(&file, arena, path);
 
-	while (status == WR_OK && !file->ended && file->bytes.length <= limit)
+	while (status == WR_OK && !file->ended && may_fit(file, limit))
 		status = wr_file_fill(file);
 	if (status != WR_OK)
 		return status;

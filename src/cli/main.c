@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "cli/cli.h"
+#include "cli/memory.h"
 #include "cli/output.h"
 
 static int run(struct cli *cli, int count, char **arguments)
@@ -29,6 +30,7 @@ int main(int count, char **arguments)
 
 	/* A file that may not grow is then an error like any other full disk. */
 	signal(SIGXFSZ, SIG_IGN);
+	cli_fit_memory();
 
 	int status = run(&cli, count, arguments);
 

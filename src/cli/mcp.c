@@ -8,6 +8,7 @@
 #include "base/json_shape.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/tls.h"
 #include "mcp/gateway.h"
 
 #define DEFAULT_ACTOR "mcp"
@@ -84,8 +85,13 @@ static int read_options(struct wr_mcp_options *out, struct cli *cli)
 		.log = cli_log,
 	};
 
+	if (out->listen == NULL && cli_option(cli, "tls-cert") != NULL)
+		return wr_fail(WR_INVALID, "--tls-cert needs --listen HOST:PORT");
+
 	int status = check_names(cli);
 
+	if (status == WR_OK)
+		status = cli_tls_start(cli);
 	if (status == WR_OK)
 		status = cli_patience(&out->patience, cli);
 	if (status == WR_OK)
@@ -104,6 +110,7 @@ static int read_options(struct wr_mcp_options *out, struct cli *cli)
 
 static void say_address(const struct cli *cli, const char *url)
 {
+	cli_tls_warn(url, cli_log);
 	if (cli->json)
 		cli_say("{\"url\":\"%s\"}", url);
 	else
@@ -122,7 +129,8 @@ static int run_gateway(struct cli *cli)
 	sigemptyset(&stops);
 	sigaddset(&stops, SIGINT);
 	sigaddset(&stops, SIGTERM);
-	sigaddset(&stops, SIGHUP);
+	if (cli_option(cli, "tls-cert") == NULL)
+		sigaddset(&stops, SIGHUP);
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGCHLD, SIG_DFL);
@@ -136,7 +144,7 @@ static int run_gateway(struct cli *cli)
 	if (options.listen != NULL)
 		say_address(cli, wr_mcp_url(gateway));
 	while (wr_mcp_tend(gateway) && sigtimedwait(&stops, NULL, &interval) < 0)
-		continue;
+		cli_tls_tend(cli, cli_log);
 	wr_mcp_stop(gateway);
 	return WR_OK;
 }
@@ -159,6 +167,7 @@ const struct cli_command cli_mcp_command = {
 			{"config", "FILE", "Several servers, from a file with \"mcpServers\""},
 			{"name", "NAME", "What to pin the tools of CMD or --url under"},
 			{"listen", "HOST:PORT", "Serve Streamable HTTP at /mcp, in place of stdio"},
+			CLI_TLS_OPTIONS,
 			CLI_WAIT_OPTIONS,
 		},
 	.run = run_gateway,

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/stop.h"
+#include "cli/tls.h"
 #include "proxy/server.h"
 
 #define DEFAULT_ADDRESS "127.0.0.1:8471"
@@ -59,21 +60,26 @@ static int proxy(struct cli *cli)
 	cli_hold_stops();
 	signal(SIGPIPE, SIG_IGN);
 
-	int status = prepare(&options, &routes, cli);
+	int status = cli_tls_start(cli);
 
+	if (status == WR_OK)
+		status = prepare(&options, &routes, cli);
 	if (status == WR_OK)
 		status = wr_proxy_start(&running, &options);
 	if (status != WR_OK)
 		return status;
 
+	cli_tls_warn(wr_proxy_url(running), cli_log);
 	if (cli->json)
 		cli_say("{\"url\":\"%s\"}", wr_proxy_url(running));
 	else
 		cli_say("Listening on %s for %s", wr_proxy_url(running), routes.upstream);
 	cli_flush();
 
-	while (!cli_await_stop())
+	while (!cli_await_stop()) {
 		wr_proxy_sweep(running);
+		cli_tls_tend(cli, cli_log);
+	}
 	wr_proxy_stop(running);
 	return WR_OK;
 }
@@ -93,6 +99,7 @@ const struct cli_command cli_proxy_command = {
 		{
 			{"listen", "HOST:PORT",
 			 "Default " DEFAULT_ADDRESS "; port 0 picks a free one"},
+			CLI_TLS_OPTIONS,
 			CLI_WAIT_OPTIONS,
 		},
 	.run = proxy,

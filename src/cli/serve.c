@@ -5,14 +5,21 @@
 #include "api/local.h"
 #include "base/time.h"
 #include "cli/commands.h"
+#include "cli/memory.h"
 #include "cli/notify.h"
 #include "cli/output.h"
+#include "cli/serve_log.h"
 #include "cli/stop.h"
+#include "cli/tls.h"
 #include "console/links.h"
 #include "http/server.h"
+#include "net/http_client.h"
 
 #define DEFAULT_TIMEOUT (15 * WR_SECOND)
 #define MOST_CONNECTIONS 4096
+#define MEBIBYTE ((size_t)1024 * 1024)
+#define DEFAULT_REQUEST_MEMORY (1024 * MEBIBYTE)
+#define MOST_REQUEST_MEBIBYTES 1000000
 
 /* Half the descriptors are kept back, so that a crowd of clients cannot starve the ledger. */
 static unsigned connection_limit(void)
@@ -27,10 +34,27 @@ static unsigned connection_limit(void)
 						     : MOST_CONNECTIONS;
 }
 
+static int read_request_memory(size_t *out, const struct cli *cli)
+{
+	const char *given = cli_option(cli, "request-memory");
+	size_t share = cli_memory_cap() / 4;
+	int64_t mebibytes = 0;
+
+	*out = share < DEFAULT_REQUEST_MEMORY ? share : DEFAULT_REQUEST_MEMORY;
+	if (given == NULL)
+		return WR_OK;
+	if (!wr_text_to_count(&mebibytes, given) || mebibytes < 1 ||
+	    mebibytes > MOST_REQUEST_MEBIBYTES)
+		return wr_fail(WR_INVALID, "--request-memory takes a number of MiB, such as 64");
+	*out = (size_t)mebibytes * MEBIBYTE;
+	return WR_OK;
+}
+
 static int read_options(struct wr_server_options *out, const struct cli *cli)
 {
 	const char *address = cli_option(cli, "listen");
 	const char *timeout = cli_option(cli, "timeout");
+	const char *log = cli_option(cli, "log");
 
 	*out = (struct wr_server_options){
 		.site = cli_site(cli),
@@ -38,7 +62,10 @@ static int read_options(struct wr_server_options *out, const struct cli *cli)
 		.listen = address != NULL ? address : CLI_DEFAULT_ADDRESS,
 		.timeout = DEFAULT_TIMEOUT,
 		.connection_limit = connection_limit(),
-		.log = cli_log,
+		.metrics_listen = cli_option(cli, "metrics-listen"),
+		.log = cli_serve_log,
+		.log_request = wr_text_equal(log, "json") ? cli_serve_log_line : NULL,
+		.count_lost_lines = cli_serve_log_lost,
 	};
 	if (cli_option(cli, "server") != NULL)
 		return wr_fail(WR_INVALID,
@@ -46,7 +73,9 @@ static int read_options(struct wr_server_options *out, const struct cli *cli)
 	if (timeout != NULL && (!wr_duration_parse(&out->timeout, timeout) ||
 				out->timeout < WR_SECOND || out->timeout > WR_HOUR))
 		return wr_fail(WR_INVALID, "--timeout takes a duration from 1s to 1h");
-	return WR_OK;
+	if (log != NULL && !wr_text_equal(log, "json") && !wr_text_equal(log, "text"))
+		return wr_fail(WR_INVALID, "--log takes text or json");
+	return read_request_memory(&out->request_memory, cli);
 }
 
 /* The notifier reads through a client of its own, so it takes no reader from the server. */
@@ -58,26 +87,46 @@ static int prepare_notifier(struct wr_notifier **out, struct cli *cli)
 
 	if (status != WR_OK || options.receiver_count == 0)
 		return status;
+	options.log = cli_serve_log;
 	status = wr_open_local(&cli->client, &site, cli_tenant(cli), false);
 	return status == WR_OK ? wr_notifier_new(out, cli->client, &options) : status;
 }
 
-/* Only the first start prints a link, so that a service's log does not gather them. */
-static void announce(struct cli *cli, const char *url)
+static void warn_of_exposure(const struct wr_server *server)
 {
+	const char *metrics = wr_server_metrics_url(server);
+
+	cli_tls_warn(wr_server_url(server), cli_serve_log);
+	if (metrics != NULL && !wr_url_is_loopback(metrics))
+		cli_serve_log("warning: the metrics need no key and name every tenant; let only "
+			      "your monitoring reach --metrics-listen");
+}
+
+/*
+ * Only the first start prints a link, so that a service's log does not gather them. With a request
+ * log none does, since standard output often goes to the same place.
+ */
+static void announce(struct cli *cli, const struct wr_server *server, bool is_logged)
+{
+	const char *url = wr_server_url(server);
+	const char *metrics = wr_server_metrics_url(server);
 	const char *link = NULL;
 
-	if (!wr_links_exist(&cli->arena, cli_state(cli)) &&
+	if (!is_logged && !wr_links_exist(&cli->arena, cli_state(cli)) &&
 	    wr_link_make(&link, &cli->arena, cli_state(cli), cli_tenant(cli), url) != WR_OK) {
-		cli_complain("there is no sign-in link: %s", wr_error_message());
+		wr_error_prefix("there is no sign-in link");
+		cli_serve_log(wr_error_message());
 		link = NULL;
 	}
 	if (cli->json) {
-		cli_say_json(wr_json_keep(&cli->arena,
-					  json_pack("{ss ss*}", "url", url, "signIn", link)));
+		cli_say_json(
+			wr_json_keep(&cli->arena, json_pack("{ss ss* ss*}", "url", url, "signIn",
+							    link, "metrics", metrics)));
 		return;
 	}
 	cli_say("Listening on %s", url);
+	if (metrics != NULL)
+		cli_say("The metrics are at %s", metrics);
 	if (link != NULL)
 		cli_say("Sign in to the console, once and within an hour: %s", link);
 	else
@@ -96,6 +145,10 @@ int cli_serve(struct cli *cli)
 	int status = read_options(&options, cli);
 
 	if (status == WR_OK)
+		status = cli_tls_start(cli);
+	if (status == WR_OK)
+		status = cli_serve_log_start(options.log_request != NULL);
+	if (status == WR_OK)
 		status = prepare_notifier(&notifier, cli);
 	if (status == WR_OK)
 		status = wr_server_start(&server, &options);
@@ -108,13 +161,17 @@ int cli_serve(struct cli *cli)
 		return status;
 	}
 
-	announce(cli, wr_server_url(server));
+	warn_of_exposure(server);
+	announce(cli, server, options.log_request != NULL);
 	cli_flush();
 
-	while (!cli_await_stop())
+	while (!cli_await_stop()) {
 		wr_server_sweep(server);
+		cli_tls_tend(cli, cli_serve_log);
+	}
 	wr_server_stop(server);
 	wr_notifier_free(notifier);
+	cli_serve_log_drain();
 	return WR_OK;
 }
 
@@ -133,6 +190,13 @@ const struct cli_command cli_serve_command = {
 			 "Default " CLI_DEFAULT_ADDRESS "; port 0 picks a free one"},
 			{"timeout", "DURATION",
 			 "How long a client may take to send a request (default 15s)"},
+			CLI_TLS_OPTIONS,
+			{"log", "FORM",
+			 "text (the default) for faults, or json for each request too"},
+			{"metrics-listen", "HOST:PORT",
+			 "Serve Prometheus metrics there, with no key"},
+			{"request-memory", "MIB",
+			 "What large requests may hold between them (default 1024)"},
 			CLI_NOTIFY_OPTIONS,
 		},
 	.run = cli_serve,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json_write.h"
+#include "net/tls.h"
 
 #define HOST_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._:[]"
 
@@ -51,7 +52,8 @@ static const char *own_url(struct wr_exchange *exchange)
 	if (host == NULL || host[0] == '\0' || host[strspn(host, HOST_CHARACTERS)] != '\0')
 		return exchange->server->url;
 	return wr_arena_printf(&exchange->call->arena, "%s://%s",
-			       wr_text_equal(scheme, "https") ? "https" : "http", host);
+			       wr_tls_is_on() || wr_text_equal(scheme, "https") ? "https" : "http",
+			       host);
 }
 
 static int describe(struct wr_exchange *exchange)

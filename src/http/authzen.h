@@ -4,8 +4,6 @@
 
 #include "http/internal.h"
 
-#define WR_AUTHZEN_REQUEST_ID "X-Request-ID"
-
 /* authzen.c */
 bool wr_authzen_has_path(const char *path);
 
@@ -22,5 +20,11 @@ int wr_authzen_proposal(json_t **out, struct wr_arena *arena, const json_t *item
 /* authzen_evaluate.c */
 extern const struct wr_handler wr_authzen_evaluation_handler;
 extern const struct wr_handler wr_authzen_evaluations_handler;
+
+/* The evaluations of a finished call. There are none if it failed, or is of another operation. */
+struct wr_call *const *wr_authzen_evaluations(size_t *count, const struct wr_call *call);
+
+/* Whether an evaluation was true, and so redeemed. */
+bool wr_authzen_is_permitted(const struct wr_call *evaluation);
 
 #endif

@@ -44,7 +44,7 @@ static const char *request_id(const struct wr_call *call)
 {
 	const struct wr_exchange *exchange = call->owner;
 	const char *id = MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND,
-						     WR_AUTHZEN_REQUEST_ID);
+						     WR_REQUEST_ID_HEADER);
 	size_t length = id != NULL ? strlen(id) : 0;
 
 	return length > 0 && length <= WR_NAME_MAX && wr_text_valid_length(id, length) == length
@@ -128,7 +128,7 @@ static int parse_many(struct wr_call *call)
 	return status;
 }
 
-static bool is_permitted(const struct wr_call *evaluation)
+bool wr_authzen_is_permitted(const struct wr_call *evaluation)
 {
 	return evaluation->status == WR_OK && evaluation->record.entry.outcome.effect == WR_ADMIT;
 }
@@ -142,7 +142,8 @@ static int settle_warrant(struct wr_call *evaluation, struct wr_ledger *ledger)
 
 	if (!wr_outcome_grants(&decision->outcome))
 		return WR_OK;
-	follow_up.entry.kind = is_permitted(evaluation) ? WR_KIND_REDEMPTION : WR_KIND_CANCELLATION;
+	follow_up.entry.kind =
+		wr_authzen_is_permitted(evaluation) ? WR_KIND_REDEMPTION : WR_KIND_CANCELLATION;
 	return wr_call_append(evaluation, &follow_up, ledger, NULL);
 }
 
@@ -174,8 +175,8 @@ static int run(struct wr_call *call, struct wr_ledger *ledger)
 
 		if (status != WR_OK)
 			return status;
-		if (batch->semantic ==
-		    (is_permitted(evaluation) ? PERMIT_ON_FIRST_PERMIT : DENY_ON_FIRST_DENY))
+		if (batch->semantic == (wr_authzen_is_permitted(evaluation) ? PERMIT_ON_FIRST_PERMIT
+									    : DENY_ON_FIRST_DENY))
 			batch->count = i + 1;
 	}
 	return WR_OK;
@@ -226,7 +227,7 @@ static int write_result(struct wr_buffer *out, struct wr_call *evaluation)
 	int status = WR_OK;
 
 	wr_buffer_char(out, '{');
-	wr_json_put_bool(out, "decision", is_permitted(evaluation));
+	wr_json_put_bool(out, "decision", wr_authzen_is_permitted(evaluation));
 	wr_json_open(out, "context", '{');
 	if (evaluation->status != WR_OK)
 		put_error(out, evaluation);
@@ -255,6 +256,16 @@ static int answer(struct wr_call *call, struct wr_ledger *ledger)
 	if (!batch->is_single)
 		wr_buffer_text(out, "]}");
 	return status == WR_OK ? wr_buffer_finish(NULL, out) : status;
+}
+
+struct wr_call *const *wr_authzen_evaluations(size_t *count, const struct wr_call *call)
+{
+	const struct batch *batch = call->request;
+	bool has_any = call->status == WR_OK && batch != NULL &&
+		       call->operation->handler->run == run && call->answer.length > 0;
+
+	*count = has_any ? batch->count : 0;
+	return has_any ? batch->calls : NULL;
 }
 
 const struct wr_handler wr_authzen_evaluation_handler = {

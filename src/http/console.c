@@ -4,6 +4,7 @@
 
 #include "base/json_write.h"
 #include "console/links.h"
+#include "net/tls.h"
 #include "plane/handlers.h"
 
 #define HOME "/console/"
@@ -34,7 +35,8 @@ static const char *cookie(const struct wr_exchange *exchange)
 static int set_cookie(struct wr_exchange *exchange, const char *value, int64_t life)
 {
 	const char *origin = wr_request_header(exchange, MHD_HTTP_HEADER_ORIGIN);
-	bool is_secure = origin != NULL && wr_text_after(origin, "https://") != NULL;
+	bool is_secure =
+		wr_tls_is_on() || (origin != NULL && wr_text_after(origin, "https://") != NULL);
 	char name[COOKIE_NAME_SIZE];
 
 	exchange->cookie = wr_arena_printf(
@@ -70,6 +72,7 @@ int wr_console_recognize(enum wr_role *out, struct wr_exchange *exchange)
 				       "a sign-in link cannot change whose signature a policy "
 				       "needs; run `warrant policy signers` on local state");
 		*out = WR_ROLE_OPERATOR;
+		snprintf(exchange->tenant, sizeof(exchange->tenant), "%s", holder.tenant);
 		return wr_server_plane(&exchange->plane, exchange->server, holder.tenant);
 	}
 

@@ -3,6 +3,8 @@
 #include "base/time.h"
 #include "http/internal.h"
 
+#define SLOWEST_READING (64 * 1024) /* bytes a second */
+
 struct wr_peer {
 	struct wr_peer *next;
 	struct wr_peer **link; /* what points to this one */
@@ -30,6 +32,7 @@ static void add_peer(struct wr_server *server, struct MHD_Connection *connection
 	if (peer->next != NULL)
 		peer->next->link = &peer->next;
 	server->peers = peer;
+	server->connections++;
 	pthread_mutex_unlock(&server->lock);
 }
 
@@ -37,6 +40,7 @@ static void add_peer(struct wr_server *server, struct MHD_Connection *connection
 static void remove_peer(struct wr_server *server, struct wr_peer *peer)
 {
 	pthread_mutex_lock(&server->lock);
+	server->connections--;
 	*peer->link = peer->next;
 	if (peer->next != NULL)
 		peer->next->link = peer->link;
@@ -71,6 +75,14 @@ void wr_peer_start_clock(const struct wr_server *server, struct MHD_Connection *
 void wr_peer_stop_clock(struct MHD_Connection *connection)
 {
 	set_deadline(connection, INT64_MAX);
+}
+
+void wr_peer_await_reading(const struct wr_server *server, struct MHD_Connection *connection,
+			   size_t length)
+{
+	int64_t allowance = (int64_t)(length / SLOWEST_READING) * WR_SECOND;
+
+	set_deadline(connection, wr_time_steady() + server->options.timeout + allowance);
 }
 
 void wr_server_sweep(struct wr_server *server)

@@ -8,6 +8,7 @@
 #include "api/operations.h"
 #include "http/authzen.h"
 #include "http/console.h"
+#include "http/metrics.h"
 #include "plane/handlers.h"
 #include "plane/problem.h"
 
@@ -61,6 +62,7 @@ static int check_single_headers(const struct wr_exchange *exchange)
 static void refuse(struct wr_exchange *exchange, int status)
 {
 	exchange->answered = true;
+	wr_memory_release(exchange);
 	if (exchange->allowed_methods[0] == '\0') {
 		wr_call_fail(exchange->call, status);
 		return;
@@ -96,7 +98,11 @@ int wr_request_recognize_key(enum wr_role *out, struct wr_exchange *exchange, co
 		status = wr_server_plane(&exchange->plane, exchange->server, tenant);
 	if (status == WR_NOT_FOUND)
 		return wr_fail(WR_UNAUTHENTICATED, "the key is unknown or revoked");
-	return status == WR_OK ? wr_plane_recognize(out, exchange->plane, key) : status;
+	if (status == WR_OK)
+		status = wr_plane_recognize(out, exchange->plane, key);
+	if (status == WR_OK)
+		snprintf(exchange->tenant, sizeof(exchange->tenant), "%s", tenant);
+	return status;
 }
 
 static int recognize(struct wr_exchange *exchange)
@@ -118,6 +124,7 @@ static int accept_probe(struct wr_exchange *exchange, const char *method, const 
 {
 	struct wr_server *server = exchange->server;
 
+	exchange->probe = strcmp(path, "/healthz") == 0 ? "healthz" : "readyz";
 	if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
 		return wr_route_refuse_method(exchange, "GET, HEAD");
 	exchange->media_type = "application/json";
@@ -168,7 +175,11 @@ static enum MHD_Result begin(void **slot, struct wr_server *server,
 		wr_call_free(call);
 		return MHD_NO;
 	}
-	*exchange = (struct wr_exchange){server, connection, call, .body = {.arena = &call->arena}};
+	*exchange = (struct wr_exchange){server, connection, call};
+	if (wr_observe_start(exchange) != WR_OK) {
+		wr_call_free(call);
+		return MHD_NO;
+	}
 	*slot = exchange;
 	server->open_requests++;
 	wr_peer_start_clock(server, connection);
@@ -196,21 +207,28 @@ static enum MHD_Result receive(struct wr_exchange *exchange, const char *bytes, 
 {
 	const struct wr_operation *operation = exchange->call->operation;
 
-	if (!exchange->answered &&
-	    exchange->body.length + length > wr_operation_input_limit(operation))
-		refuse(exchange, too_large(exchange));
-	if (exchange->answered) {
-		exchange->discarded += length;
-		return exchange->discarded > MOST_DISCARDED ? MHD_NO : MHD_YES;
+	if (!exchange->answered) {
+		int status = exchange->body.length + length > wr_operation_input_limit(operation)
+				     ? too_large(exchange)
+				     : wr_memory_add_body(exchange, bytes, length);
+
+		if (status == WR_OK)
+			return MHD_YES;
+		refuse(exchange, status);
 	}
-	wr_buffer_add(&exchange->body, bytes, length);
-	return MHD_YES;
+	exchange->discarded += length;
+	if (exchange->discarded <= MOST_DISCARDED)
+		return MHD_YES;
+	wr_response_interrupt(exchange);
+	return MHD_NO;
 }
 
 static void on_done(struct wr_call *call)
 {
 	struct wr_exchange *exchange = call->owner;
 	struct wr_server *server = exchange->server;
+
+	wr_metrics_count_in_batch(server->metrics, call);
 
 	/* From here the daemon may free the exchange at any moment. */
 	MHD_resume_connection(exchange->connection);
@@ -283,6 +301,8 @@ void wr_request_finish(void *context, struct MHD_Connection *connection, void **
 	wr_peer_start_clock(server, connection);
 	if (exchange == NULL)
 		return;
+	wr_observe_end(exchange);
+	wr_memory_release(exchange);
 	wr_call_free(exchange->call);
 	*slot = NULL;
 	server->open_requests--;

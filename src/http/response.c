@@ -1,12 +1,15 @@
 /* From a finished call to an HTTP response. */
 #include <errno.h>
 #include <fcntl.h>
+#include <gnutls/gnutls.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/json_write.h"
 #include "base/time.h"
 #include "http/authzen.h"
 #include "http/console.h"
+#include "net/tls.h"
 #include "plane/problem.h"
 
 static int spool_failed(void)
@@ -99,14 +102,21 @@ static void keep_cause_private(struct wr_exchange *exchange)
 	wr_call_fail(call, call->status);
 }
 
+/* AuthZEN has its endpoints return the caller's id, whatever its form. */
+static const char *id_to_echo(const struct wr_exchange *exchange)
+{
+	const struct wr_operation *operation = exchange->call->operation;
+	const char *given = wr_request_header(exchange, WR_REQUEST_ID_HEADER);
+
+	return given != NULL && operation != NULL && wr_authzen_has_path(operation->route)
+		       ? given
+		       : exchange->request_id;
+}
+
 static void add_headers(struct MHD_Response *response, const struct wr_exchange *exchange,
 			const char *media_type)
 {
-	const char *request_id = MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND,
-							     WR_AUTHZEN_REQUEST_ID);
-
-	if (request_id != NULL)
-		MHD_add_response_header(response, WR_AUTHZEN_REQUEST_ID, request_id);
+	MHD_add_response_header(response, WR_REQUEST_ID_HEADER, id_to_echo(exchange));
 	MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, media_type);
 	MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
 	MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
@@ -114,23 +124,80 @@ static void add_headers(struct MHD_Response *response, const struct wr_exchange 
 		MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
 	if (exchange->allowed_methods[0] != '\0')
 		MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, exchange->allowed_methods);
+	if (exchange->turned_away)
+		MHD_add_response_header(response, MHD_HTTP_HEADER_RETRY_AFTER, "1");
 	if (exchange->is_console)
 		wr_console_add_headers(response, exchange);
 	if (exchange->server->stopping)
 		MHD_add_response_header(response, MHD_HTTP_HEADER_CONNECTION, "close");
 }
 
-enum MHD_Result wr_response_send(struct wr_exchange *exchange)
+static void add_id_to_problem(struct wr_exchange *exchange)
+{
+	struct wr_buffer *problem = &exchange->call->answer;
+
+	if (problem->failed)
+		return;
+	wr_buffer_truncate(problem, problem->length - 1);
+	wr_json_put_text(problem, "requestId", exchange->request_id);
+	wr_buffer_char(problem, '}');
+}
+
+/* Gives the exchange its final status and text. */
+static void settle(struct wr_exchange *exchange)
 {
 	struct wr_call *call = exchange->call;
-	const char *media_type;
 
+	if (call->status == WR_OK && wr_memory_keep_answer(exchange) != WR_OK)
+		wr_call_fail(call, WR_UNAVAILABLE);
 	if (call->status == WR_OK && exchange->spool != NULL && fflush(exchange->spool) != 0)
 		wr_call_fail(call, spool_failed());
 	if (exchange->http_status == 0)
 		exchange->http_status = wr_problem_http_status(call->status);
 	if (exchange->http_status == MHD_HTTP_SERVICE_UNAVAILABLE && !exchange->turned_away)
 		keep_cause_private(exchange);
+	if (call->status != WR_OK)
+		add_id_to_problem(exchange);
+	exchange->responded = true;
+}
+
+/* libmicrohttpd queues no response in the middle of a body, and this body may never end. */
+void wr_response_interrupt(struct wr_exchange *exchange)
+{
+	struct wr_call *call = exchange->call;
+	struct wr_buffer out = {.arena = &call->arena};
+
+	if (call->status == WR_OK)
+		wr_call_fail(call, wr_fail(WR_TOO_LARGE, "this route takes no body"));
+	settle(exchange);
+	if (call->answer.failed)
+		return;
+	wr_buffer_printf(&out,
+			 "HTTP/1.1 %u %s\r\nConnection: close\r\n" WR_REQUEST_ID_HEADER ": %s\r\n"
+			 "Content-Type: application/problem+json\r\nContent-Length: %zu\r\n\r\n%s",
+			 exchange->http_status, MHD_get_reason_phrase_for(exchange->http_status),
+			 exchange->request_id, call->answer.length, call->answer.data);
+	if (out.failed)
+		return;
+
+	const union MHD_ConnectionInfo *info = MHD_get_connection_info(
+		exchange->connection, wr_tls_is_on() ? MHD_CONNECTION_INFO_GNUTLS_SESSION
+						     : MHD_CONNECTION_INFO_CONNECTION_FD);
+
+	if (wr_tls_is_on())
+		gnutls_record_send(info->tls_session, out.data, out.length);
+	else
+		send(info->connect_fd, out.data, out.length, MSG_NOSIGNAL);
+}
+
+enum MHD_Result wr_response_send(struct wr_exchange *exchange)
+{
+	const char *media_type;
+
+	settle(exchange);
+	if (exchange->spool == NULL)
+		wr_peer_await_reading(exchange->server, exchange->connection,
+				      exchange->call->answer.length);
 
 	struct MHD_Response *response = make_body(&media_type, exchange);
 

@@ -159,10 +159,9 @@ int wr_route_read_input(struct wr_exchange *exchange)
 	struct wr_call *call = exchange->call;
 	struct query query = {call};
 
-	if (exchange->body.failed)
-		return wr_no_memory();
 	if (exchange->body.length > 0)
 		query.status = wr_call_read_input(call, exchange->body.data, exchange->body.length);
+	wr_memory_drop_body(exchange);
 	if (query.status == WR_OK)
 		MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND,
 					  read_parameter, &query);

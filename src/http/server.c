@@ -3,8 +3,9 @@
 #include <unistd.h>
 
 #include "base/time.h"
-#include "http/internal.h"
+#include "http/metrics.h"
 #include "net/listen.h"
+#include "net/tls.h"
 
 #define MOST_THREADS 4
 
@@ -31,11 +32,17 @@ static enum MHD_Result admit_peer(void *context, const struct sockaddr *address,
 	return server->stopping ? MHD_NO : MHD_YES;
 }
 
+/* Under epoll, libmicrohttpd spins for as long as any TLS handshake is unfinished. */
+static unsigned event_loop(void)
+{
+	return wr_tls_is_on() ? MHD_USE_POLL_INTERNAL_THREAD : MHD_USE_EPOLL_INTERNAL_THREAD;
+}
+
 static int start_daemon(struct wr_server *server, int listener)
 {
 	const struct wr_server_options *options = &server->options;
 	const unsigned flags =
-		MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ITC;
+		event_loop() | wr_tls_daemon_flags() | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ITC;
 	struct MHD_OptionItem settings[] = {
 		{MHD_OPTION_LISTEN_SOCKET, listener},
 		{MHD_OPTION_THREAD_POOL_SIZE, thread_count()},
@@ -48,7 +55,8 @@ static int start_daemon(struct wr_server *server, int listener)
 	};
 
 	server->daemon = MHD_start_daemon(flags, 0, admit_peer, server, wr_request_handle, server,
-					  MHD_OPTION_ARRAY, settings, MHD_OPTION_END);
+					  MHD_OPTION_ARRAY, settings, MHD_OPTION_ARRAY,
+					  wr_tls_daemon_options(), MHD_OPTION_END);
 	if (server->daemon == NULL)
 		return wr_fail(WR_UNAVAILABLE, "the HTTP server could not start");
 	return WR_OK;
@@ -70,11 +78,14 @@ int wr_server_start(struct wr_server **out, const struct wr_server_options *opti
 
 	if (status == WR_OK)
 		status = wr_plane_check(plane);
+	if (status == WR_OK && options->metrics_listen != NULL)
+		status = wr_metrics_start(server);
 	if (status == WR_OK)
 		status = wr_listen(&listener, server->url, sizeof(server->url), options->listen);
 	if (status == WR_OK)
 		status = start_daemon(server, listener);
 	if (status != WR_OK) {
+		wr_metrics_stop(server);
 		wr_server_close_planes(server);
 		free(server);
 		return status;
@@ -117,6 +128,7 @@ void wr_server_stop(struct wr_server *server)
 	wait_for_requests(server, server->options.timeout);
 
 	MHD_stop_daemon(server->daemon);
+	wr_metrics_stop(server);
 	wr_sessions_end_all(&server->sessions);
 	wr_server_close_planes(server);
 	free(server);

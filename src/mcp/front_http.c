@@ -10,6 +10,7 @@
 #include "mcp/headers.h"
 #include "mcp/wire.h"
 #include "net/listen.h"
+#include "net/tls.h"
 
 #define ENDPOINT "/mcp"
 #define MOST_CONNECTIONS 256
@@ -254,8 +255,8 @@ static void finish(void *context, struct MHD_Connection *connection, void **slot
 
 int wr_mcp_http_start(struct wr_mcp_gateway *gateway)
 {
-	const unsigned flags =
-		MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+	const unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
+			       MHD_USE_ITC | wr_tls_daemon_flags();
 	char origin[sizeof(gateway->url) - sizeof(ENDPOINT)];
 	int listener = -1;
 	int status = wr_listen(&listener, origin, sizeof(origin), gateway->options.listen);
@@ -277,8 +278,9 @@ int wr_mcp_http_start(struct wr_mcp_gateway *gateway)
 	};
 
 	snprintf(gateway->url, sizeof(gateway->url), "%s" ENDPOINT, origin);
-	gateway->daemon = MHD_start_daemon(flags, 0, NULL, NULL, handle, gateway, MHD_OPTION_ARRAY,
-					   settings, MHD_OPTION_END);
+	gateway->daemon =
+		MHD_start_daemon(flags, 0, NULL, NULL, handle, gateway, MHD_OPTION_ARRAY, settings,
+				 MHD_OPTION_ARRAY, wr_tls_daemon_options(), MHD_OPTION_END);
 	if (gateway->daemon == NULL)
 		return wr_fail(WR_UNAVAILABLE, "the HTTP server could not start");
 	return WR_OK;

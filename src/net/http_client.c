@@ -129,7 +129,7 @@ bool wr_host_is_loopback(const char *host)
 	return wr_text_equal_folded(host, "localhost") || wr_text_equal(host, "[::1]");
 }
 
-static bool is_loopback(const char *url)
+bool wr_url_is_loopback(const char *url)
 {
 	CURLU *parts = curl_url();
 	char *host = NULL;
@@ -152,8 +152,13 @@ static CURLcode perform(struct transfer *transfer, const struct curl_slist *head
 		result = curl_easy_setopt(handle, CURLOPT_URL, request->url);
 
 	/* A proxy from the environment would see the key, and its loopback is another machine's. */
-	if (result == CURLE_OK && is_loopback(request->url))
+	if (result == CURLE_OK && wr_url_is_loopback(request->url))
 		result = curl_easy_setopt(handle, CURLOPT_PROXY, "");
+	if (result == CURLE_OK && request->ca_file != NULL) {
+		curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
+		result = curl_easy_setopt(handle, CURLOPT_CAINFO, request->ca_file);
+	}
+	curl_easy_setopt(handle, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
 	if (request->body != NULL)
 		curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request->body);
 	curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
@@ -210,6 +215,9 @@ int wr_http_send(long *http_status, struct wr_http_client *client,
 		*request->retry_after = retry_after(transfer.handle);
 	if (request->unsent != NULL)
 		*request->unsent = sent_nothing(transfer.handle, result);
+	if (request->distrusted != NULL)
+		*request->distrusted = result == CURLE_PEER_FAILED_VERIFICATION ||
+				       result == CURLE_SSL_CACERT_BADFILE;
 	return_handle(client, transfer.handle);
 	curl_slist_free_all(headers);
 

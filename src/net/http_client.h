@@ -33,6 +33,10 @@ struct wr_http_request {
 	bool *unsent;
 	/* Uses a connection of its own: libcurl sends a request again when a kept one dies. */
 	bool once;
+	/* A PEM file of the only authorities to trust, in place of the system's. */
+	const char *ca_file;
+	/* Is set to whether the request failed because the certificate was not accepted. */
+	bool *distrusted;
 };
 
 int wr_http_client_new(struct wr_http_client **out);
@@ -53,6 +57,7 @@ int wr_url_origin(const char **out, struct wr_arena *arena, const char *url);
 
 /* For a host as a URL spells it, so with brackets round an IPv6 address. */
 bool wr_host_is_loopback(const char *host);
+bool wr_url_is_loopback(const char *url);
 
 /* Adds text to a URL as one path segment or query value. */
 void wr_url_add(struct wr_buffer *url, const char *text);

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "net/tls.h"
 
 static int resolve(struct addrinfo **out, const char *address)
 {
@@ -33,7 +34,7 @@ static int resolve(struct addrinfo **out, const char *address)
 	return error == 0 ? WR_OK : wr_fail(WR_INVALID, "%s: %s", address, gai_strerror(error));
 }
 
-static bool describe(char *url, size_t url_size, int listener)
+static bool describe(char *url, size_t url_size, const char *scheme, int listener)
 {
 	struct sockaddr_storage bound = {0};
 	socklen_t length = sizeof(bound);
@@ -45,13 +46,13 @@ static bool describe(char *url, size_t url_size, int listener)
 			NI_NUMERICHOST | NI_NUMERICSERV) != 0)
 		return false;
 	if (bound.ss_family == AF_INET6)
-		snprintf(url, url_size, "http://[%s]:%s", host, port);
+		snprintf(url, url_size, "%s://[%s]:%s", scheme, host, port);
 	else
-		snprintf(url, url_size, "http://%s:%s", host, port);
+		snprintf(url, url_size, "%s://%s:%s", scheme, host, port);
 	return true;
 }
 
-int wr_listen(int *out, char *url, size_t url_size, const char *address)
+static int listen_as(int *out, char *url, size_t url_size, const char *scheme, const char *address)
 {
 	struct addrinfo *found = NULL;
 	const int on = 1;
@@ -64,7 +65,7 @@ int wr_listen(int *out, char *url, size_t url_size, const char *address)
 
 	if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) != 0 ||
 	    bind(listener, found->ai_addr, found->ai_addrlen) != 0 ||
-	    listen(listener, SOMAXCONN) != 0 || !describe(url, url_size, listener))
+	    listen(listener, SOMAXCONN) != 0 || !describe(url, url_size, scheme, listener))
 		status = wr_fail(WR_UNAVAILABLE, "cannot listen on %s: %s", address,
 				 strerror(errno));
 
@@ -73,4 +74,14 @@ int wr_listen(int *out, char *url, size_t url_size, const char *address)
 		close(listener);
 	*out = listener;
 	return status;
+}
+
+int wr_listen(int *out, char *url, size_t url_size, const char *address)
+{
+	return listen_as(out, url, url_size, wr_tls_is_on() ? "https" : "http", address);
+}
+
+int wr_listen_plain(int *out, char *url, size_t url_size, const char *address)
+{
+	return listen_as(out, url, url_size, "http", address);
 }

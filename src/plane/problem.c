@@ -25,6 +25,11 @@ unsigned wr_problem_http_status(int status)
 	return problems[status].http_status;
 }
 
+const char *wr_problem_code(int status)
+{
+	return problems[status].code;
+}
+
 int wr_problem_status(const char *code)
 {
 	for (int status = WR_OK + 1; status < (int)WR_COUNT(problems); status++) {

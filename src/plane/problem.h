@@ -12,6 +12,9 @@ int wr_call_fail_as(struct wr_call *call, int status, unsigned http_status, cons
 
 unsigned wr_problem_http_status(int status);
 
+/* The `code` of a problem with this status. Null for WR_OK. */
+const char *wr_problem_code(int status);
+
 /* The status that a problem's `code` stands for. WR_UNAVAILABLE if it is not a known one. */
 int wr_problem_status(const char *code);
 

@@ -5,6 +5,7 @@
 
 #include "base/time.h"
 #include "net/listen.h"
+#include "net/tls.h"
 #include "proxy/internal.h"
 
 #define CALLER_TIMEOUT (15 * WR_SECOND)
@@ -40,8 +41,8 @@ static enum MHD_Result admit_peer(void *context, const struct sockaddr *address,
 static int start_daemon(struct wr_proxy *proxy, int listener)
 {
 	struct wr_server *front = &proxy->front;
-	const unsigned flags =
-		MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC;
+	const unsigned flags = MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION |
+			       MHD_USE_ITC | wr_tls_daemon_flags();
 	struct MHD_OptionItem settings[] = {
 		{MHD_OPTION_LISTEN_SOCKET, listener},
 		{MHD_OPTION_CONNECTION_LIMIT, connection_limit()},
@@ -53,7 +54,8 @@ static int start_daemon(struct wr_proxy *proxy, int listener)
 	};
 
 	front->daemon = MHD_start_daemon(flags, 0, admit_peer, front, wr_relay_handle, proxy,
-					 MHD_OPTION_ARRAY, settings, MHD_OPTION_END);
+					 MHD_OPTION_ARRAY, settings, MHD_OPTION_ARRAY,
+					 wr_tls_daemon_options(), MHD_OPTION_END);
 	return front->daemon != NULL ? WR_OK : wr_fail(WR_UNAVAILABLE, "the proxy could not start");
 }
 

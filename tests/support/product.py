@@ -200,6 +200,7 @@ class Server:
         assert line, self.log.read_text()
         self.url = json.loads(line)["url"]
         self.link = json.loads(line).get("signIn")
+        self.metrics_url = json.loads(line).get("metrics")
         self.port = int(self.url.rsplit(":", 1)[1])
 
     def connect(self):

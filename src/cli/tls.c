@@ -1,0 +1,52 @@
+#include "cli/tls.h"
+
+#include <signal.h>
+
+#include "base/time.h"
+#include "net/http_client.h"
+#include "net/tls.h"
+
+static sigset_t renewal(void)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGHUP);
+	return set;
+}
+
+int cli_tls_start(const struct cli *cli)
+{
+	const char *certificate = cli_option(cli, "tls-cert");
+	const char *key = cli_option(cli, "tls-key");
+	sigset_t set = renewal();
+
+	if (certificate == NULL && key == NULL)
+		return WR_OK;
+	if (certificate == NULL || key == NULL)
+		return wr_fail(WR_INVALID, "TLS needs both --tls-cert FILE and --tls-key FILE");
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	return wr_tls_load(certificate, key);
+}
+
+void cli_tls_tend(const struct cli *cli, void (*log)(const char *message))
+{
+	sigset_t set = renewal();
+	char time[WR_TIME_SIZE];
+
+	if (!wr_tls_is_on() || sigtimedwait(&set, NULL, &(struct timespec){0}) < 0)
+		return;
+	if (wr_tls_load(cli_option(cli, "tls-cert"), cli_option(cli, "tls-key")) == WR_OK)
+		wr_error_set("the certificate was read again, and is good until %s",
+			     wr_time_format(time, wr_tls_expiry()));
+	else
+		wr_error_prefix("the old certificate stays in use");
+	log(wr_error_message());
+}
+
+void cli_tls_warn(const char *url, void (*log)(const char *message))
+{
+	if (!wr_tls_is_on() && !wr_url_is_loopback(url))
+		log("warning: this is plain HTTP beyond loopback, so the network can read keys and "
+		    "forge answers; give --tls-cert and --tls-key, or keep a TLS proxy in front");
+}
