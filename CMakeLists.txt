@@ -53,6 +53,7 @@ set_target_properties(libwarrant PROPERTIES OUTPUT_NAME warrant)
 target_include_directories(libwarrant PUBLIC include src)
 target_link_libraries(libwarrant PUBLIC PkgConfig::LIBRARIES "${PG_QUERY}" "${CSV}"
                                         Threads::Threads m)
+embed(libwarrant wr_browse_tool_list src/browse/tools.json)
 embed(libwarrant wr_draft_head src/foundry/draft_head.yaml)
 embed(libwarrant wr_sqlite_queries src/store/sqlite_queries.sql)
 embed(libwarrant wr_sqlite_schema src/store/sqlite_schema.sql)

@@ -11,6 +11,7 @@
 #include "plane/client.h"
 
 enum wr_consent {
+	WR_CONSENT_NONE, /* no answer came */
 	WR_CONSENT_NO,
 	WR_CONSENT_ONCE,
 	WR_CONSENT_ALL, /* also the same action with the same arguments, in this document */
@@ -22,6 +23,7 @@ struct wr_onlooker {
 	enum wr_consent (*consent)(void *context, const json_t *held); /* a `held` step */
 	const char *(*answer)(void *context, struct wr_arena *arena, const char *question);
 	bool (*interrupted)(void);
+	bool (*is_waiting)(void *context); /* for the call under way; false keeps it from running */
 	void *context;
 };
 
@@ -30,12 +32,13 @@ struct wr_browse_settings {
 	struct wr_client *client;
 	struct wr_onlooker onlooker;
 	const char *actor;
-	const char *url;
+	const char *url;         /* or null, to stay on the page that is open */
 	const char *goal;        /* or null */
 	const char *model;       /* its name, for the trace; or null */
 	struct wr_texts origins; /* patterns of those that may be read and acted on */
 	int64_t patience;        /* for a reviewer; 0 for none */
 	bool read_only;
+	bool for_client; /* an MCP client, which gets `visit` and not `askUser` */
 };
 
 enum wr_step_result {
@@ -62,6 +65,7 @@ struct wr_browse_step {
 struct wr_ending {
 	const char *narration; /* the model's own words, or null */
 	bool goal_missed;      /* the model says so */
+	bool goal_claimed;     /* or says that it was met */
 	const char *cut_short; /* why it did not finish by itself, or null */
 };
 
@@ -73,6 +77,10 @@ void wr_browse_close(struct wr_browse *browse);
 
 /* A list of {name, description, inputSchema}: the tools on offer, `finish` among them. */
 const json_t *wr_browse_tools(const struct wr_browse *browse);
+
+/* The same before there is a session. The arena owns the list. */
+int wr_browse_offer(json_t **out, struct wr_arena *arena,
+		    const struct wr_browse_settings *settings);
 
 /*
  * Runs any tool but `finish`. Its arguments are checked here, and `predict` is accepted and left

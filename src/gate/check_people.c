@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "gate/guard.h"
 
 static void check_approved_amount(struct wr_case *c, const char *amount)
@@ -29,6 +30,9 @@ void wr_check_people(struct wr_case *c)
 	const struct wr_facts *facts = c->facts;
 	const char *doubt = wr_json_text(c->proposal->observed, "needsReview");
 
+	/* A lesser doubt, which an operator has answered by listing the tool under its own name. */
+	if (doubt == NULL && !wr_text_equal(c->tool->name, c->action->name))
+		doubt = wr_json_text(c->proposal->observed, "needsListing");
 	if (doubt != NULL) {
 		wr_case_raise(c, (struct wr_finding){&wr_reasons[WR_REVIEW_ASKED], WR_REVIEW,
 						     .subject = doubt, .detail = doubt});

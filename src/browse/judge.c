@@ -1,0 +1,142 @@
+/* Sorting what followed a step into evidence for it and against it. */
+#include <string.h>
+
+#include "base/text.h"
+#include "browse/internal.h"
+
+#define MOST_LINES 60
+#define LONGEST_BANNER 200
+
+static const char *const error_words[] = {
+	"error",       "failed",    "failure",      "could not", "couldn't", "cannot",
+	"can't",       "unable to", "went wrong",   "try again", "invalid",  "not saved",
+	"not allowed", "forbidden", "unauthorized", "timed out",
+};
+
+static void blank_out(char *text, const char *quoted)
+{
+	for (char *at = text;
+	     quoted != NULL && *quoted != '\0' && (at = strstr(at, quoted)) != NULL;)
+		memset(at, ' ', strlen(quoted));
+}
+
+/* "Closed: Login failed" quotes a ticket, and reports no error. */
+static void blank_quotations(char *text, const struct wr_snapshot *before, const json_t *args)
+{
+	const char *name;
+	json_t *value;
+
+	json_object_foreach ((json_t *)args, name, value)
+		blank_out(text, json_string_value(value));
+	for (const struct wr_part *part = before->parts; part < before->parts + before->part_count;
+	     part++) {
+		if (part->kind == WR_PART_OBJECT)
+			blank_out(text, part->label);
+		if (part->kind == WR_PART_CONTROL)
+			blank_out(text, part->text);
+	}
+}
+
+static bool sounds_like_an_error(const struct wr_difference *change,
+				 const struct wr_snapshot *before, const json_t *args)
+{
+	const char *earlier = change->before != NULL ? change->before->text : NULL;
+	char banner[LONGEST_BANNER + 1];
+
+	if (strlen(change->after->text) > LONGEST_BANNER)
+		return false;
+	snprintf(banner, sizeof(banner), "%s", change->after->text);
+	blank_quotations(banner, before, args);
+	for (size_t i = 0; i < WR_COUNT(error_words); i++) {
+		bool starts_it = strncasecmp(banner, error_words[i], strlen(error_words[i])) == 0;
+		bool was_there = earlier != NULL && strcasestr(earlier, error_words[i]) != NULL;
+
+		if (starts_it || (!was_there && strcasestr(banner, error_words[i]) != NULL))
+			return true;
+	}
+	return false;
+}
+
+/* The page's own postcondition knows better than a guess from words. */
+static bool is_complaint(const struct wr_attempt *attempt, const json_t *args,
+			 const struct wr_difference *change)
+{
+	const struct wr_part *surface = change->after;
+
+	if (surface == NULL || surface->kind != WR_PART_SURFACE || surface->text == NULL ||
+	    surface->text[0] == '\0')
+		return false;
+	if (surface->alert ||
+	    wr_text_find((const char *[]){"error", "errors", NULL}, surface->name) >= 0)
+		return !wr_postcondition_names(&attempt->postcondition, surface->ref);
+	return attempt->postcondition.count == 0 && attempt->part->kind != WR_PART_OBJECT &&
+	       sounds_like_an_error(change, &attempt->browse->page, args);
+}
+
+/* Takes over `line`. */
+static int add_line(json_t *action, const char *list_name, json_t *line)
+{
+	json_t *list = wr_json_get(action, list_name);
+
+	if (line != NULL && json_array_size(list) >= MOST_LINES) {
+		json_decref(line);
+		line = json_array_size(list) == MOST_LINES ? json_string("and more") : NULL;
+		if (line == NULL)
+			return WR_OK;
+	}
+	return json_array_append_new(list, line) == 0 ? WR_OK : wr_no_memory();
+}
+
+static int sort_changes(json_t *action, const struct wr_attempt *attempt, const json_t *args,
+			const struct wr_aftermath *aftermath)
+{
+	int status = WR_OK;
+
+	for (size_t i = 0; status == WR_OK && i < aftermath->change_count; i++) {
+		const struct wr_difference *change = &aftermath->changes[i];
+
+		if (is_complaint(attempt, args, change))
+			status = add_line(action, "failures",
+					  json_sprintf("%s says: %s", change->after->ref,
+						       change->after->text));
+		else
+			status = add_line(action, "evidence", json_string(change->line));
+	}
+	for (size_t i = 0; status == WR_OK && i < aftermath->failures.count; i++)
+		status = add_line(action, "failures", json_string(aftermath->failures.items[i]));
+	if (status == WR_OK && aftermath->question != NULL)
+		status = add_line(
+			action, "failures",
+			json_sprintf("the page asked, and was told no: %s", aftermath->question));
+	return status;
+}
+
+/* A control's postcondition is at least that it has the value. */
+static int check_postcondition(const struct wr_attempt *attempt,
+			       const struct wr_aftermath *aftermath)
+{
+	if (attempt->part->kind == WR_PART_CONTROL && !aftermath->took_value)
+		return wr_fail(WR_REFUSED,
+			       "the control does not hold the value that was asked for");
+	if (attempt->postcondition.count == 0)
+		return WR_OK;
+	return wr_postcondition_check(&attempt->postcondition, &attempt->browse->page, aftermath);
+}
+
+int wr_attempt_judge(json_t *action, const struct wr_attempt *attempt, const json_t *args,
+		     const struct wr_aftermath *aftermath)
+{
+	const struct wr_part *part = attempt->part;
+	bool has_postcondition = attempt->postcondition.count > 0 || part->kind == WR_PART_CONTROL;
+	bool holds = check_postcondition(attempt, aftermath) == WR_OK;
+	json_t *members = json_pack(
+		"{s:b, s:b, s:b, s:O*, s:s*, s:O*, s:s*}", "settled", aftermath->settled, "moves",
+		part->kind == WR_PART_OBJECT || part->navigates, "reads", part->reads,
+		"postconditionHeld", has_postcondition ? json_boolean(holds) : NULL, "detail",
+		holds ? NULL : wr_error_message(), "returned", aftermath->returned, "notice",
+		aftermath->notice);
+
+	if (json_object_update_new(action, members) != 0)
+		return wr_no_memory();
+	return sort_changes(action, attempt, args, aftermath);
+}

@@ -1,0 +1,364 @@
+/* A session's life, and the way from a call to its tool. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/json_write.h"
+#include "base/text.h"
+#include "browse/internal.h"
+#include "browse/origins.h"
+#include "browse/outcome.h"
+#include "browse/schema.h"
+
+#define LARGEST_INPUT (64 * 1024)
+#define DEEPEST_INPUT 32
+
+/* A call writes at most this many steps, and the finish needs room after it. */
+#define STEPS_IN_RESERVE 8
+
+static const struct tool {
+	const char *name;
+	int (*run)(struct wr_attempt *attempt);
+	bool only_reads;
+} tools[] = {
+	{"observePage", wr_tool_observe, true},
+	{"readSurface", wr_tool_read, true},
+	{"askUser", wr_tool_ask, true},
+	{"finish", NULL, true},
+	{"openObject", wr_tool_open},
+	{"navigate", wr_tool_open},
+	{"setControl", wr_tool_set},
+	{"invokeAction", wr_tool_invoke},
+	{"visit", wr_tool_visit},
+};
+
+static const struct tool *tool_named(const char *name)
+{
+	for (size_t i = 0; i < WR_COUNT(tools); i++) {
+		if (wr_text_equal(tools[i].name, name))
+			return &tools[i];
+	}
+	return NULL;
+}
+
+static const json_t *schema_in(const json_t *list, const char *name)
+{
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		if (wr_text_equal(wr_json_text(json_array_get(list, i), "name"), name))
+			return wr_json_get(json_array_get(list, i), "inputSchema");
+	}
+	return NULL;
+}
+
+int wr_browse_record(struct wr_browse *browse, const char *type, json_t *members)
+{
+	const struct wr_onlooker *onlooker = &browse->settings.onlooker;
+	struct wr_arena scratch = {0};
+	json_t *step = wr_json_keep(&scratch, json_deep_copy(members));
+	json_t *line = NULL;
+	int status = step == NULL ? wr_no_memory() : wr_secrets_strike(step, browse, &scratch);
+
+	if (status == WR_OK && (json_object_set_new(step, "type", json_string(type)) != 0 ||
+				json_array_append(browse->steps, step) != 0))
+		status = wr_no_memory();
+	if (status == WR_OK)
+		status = wr_trace_extend(&line, &browse->trace, &scratch, step);
+	if (status == WR_OK && onlooker->see != NULL)
+		onlooker->see(onlooker->context, line);
+
+	/* With a step missing, no outcome can be trusted. */
+	if (status != WR_OK)
+		browse->lost = "a step could not be recorded";
+	wr_arena_free(&scratch);
+	json_decref(members);
+	return status;
+}
+
+static bool is_full(const struct wr_browse *browse)
+{
+	return browse->trace.length >= WR_BROWSE_MOST_STEPS - STEPS_IN_RESERVE;
+}
+
+int wr_browse_note(struct wr_browse *browse, const char *type, json_t *members)
+{
+	if (!is_full(browse))
+		return wr_browse_record(browse, type, members);
+	json_decref(members);
+	return WR_OK;
+}
+
+static int end_in_error(struct wr_attempt *attempt, bool fatal)
+{
+	const char *detail = wr_arena_string(&attempt->browse->arena, wr_error_message());
+	const json_t *decision = wr_json_get(attempt->passage.decision, "id");
+
+	if (detail == NULL)
+		return wr_no_memory();
+	if (fatal)
+		attempt->browse->lost = detail;
+	attempt->step->result = WR_STEP_ERROR;
+	attempt->step->text = wr_arena_printf(attempt->arena, "error: %s", detail);
+	return wr_browse_record(attempt->browse, "error",
+				json_pack("{s:s*, s:s, s:O*, s:O*, s:O*}", "tool", attempt->tool,
+					  "detail", detail, "operation", attempt->operation,
+					  "decision", decision, "fatal",
+					  fatal ? json_true() : NULL));
+}
+
+int wr_attempt_end(struct wr_attempt *attempt, int status)
+{
+	return end_in_error(attempt, status != WR_INVALID && status != WR_REFUSED);
+}
+
+int wr_browse_lose(struct wr_browse *browse)
+{
+	struct wr_browse_step unused = {0};
+
+	return end_in_error(&(struct wr_attempt){browse, &browse->arena, &unused}, true);
+}
+
+int wr_browse_look(struct wr_browse *browse)
+{
+	struct wr_driver *driver = browse->settings.driver;
+
+	browse->page = (struct wr_snapshot){0};
+	wr_arena_reset(&browse->page_arena);
+
+	struct wr_snapshot page = {0};
+	int status = driver->snapshot(&page, driver, &browse->page_arena);
+
+	if (status != WR_OK)
+		return status;
+	if (!wr_origin_is_allowed(&browse->settings.origins, page.origin))
+		return wr_fail(WR_REFUSED, "no page of an allowed origin is open%s",
+			       browse->settings.for_client ? "; call visit" : "");
+	browse->page = page;
+	return WR_OK;
+}
+
+static int start(struct wr_browse *browse)
+{
+	const struct wr_browse_settings *settings = &browse->settings;
+	int status = wr_browse_record(browse, "start",
+				      json_pack("{s:i, s:s*, s:s*, s:s, s:s*, s:b}", "format",
+						WR_TRACE_FORMAT, "url", settings->url, "goal",
+						settings->goal, "actor", settings->actor, "model",
+						settings->model, "readOnly", settings->read_only));
+
+	if (status != WR_OK || settings->url == NULL)
+		return status;
+	if (settings->driver->visit(settings->driver, settings->url) != WR_OK)
+		return wr_browse_lose(browse);
+	return WR_OK;
+}
+
+int wr_browse_open(struct wr_browse **out, const struct wr_browse_settings *settings)
+{
+	struct wr_browse *browse = calloc(1, sizeof(*browse));
+	json_t *offered = NULL;
+	json_t *all = NULL;
+
+	if (browse == NULL)
+		return wr_no_memory();
+	browse->settings = *settings;
+	browse->steps = wr_json_keep(&browse->arena, json_array());
+	browse->shown = wr_json_keep(&browse->arena, json_object());
+	browse->consents = wr_json_keep(&browse->arena, json_object());
+	browse->doubts = wr_json_keep(&browse->arena, json_object());
+	browse->unknowns = wr_json_keep(&browse->arena, json_array());
+
+	int status = wr_browse_offer(&offered, &browse->arena, settings);
+
+	if (status == WR_OK)
+		status = wr_browse_all_tools(&all, &browse->arena);
+	browse->tools = offered;
+	browse->all_tools = all;
+	if (status == WR_OK)
+		status = start(browse);
+	if (status != WR_OK) {
+		wr_browse_close(browse);
+		return status;
+	}
+	*out = browse;
+	return WR_OK;
+}
+
+void wr_browse_close(struct wr_browse *browse)
+{
+	if (browse == NULL)
+		return;
+	wr_arena_free(&browse->page_arena);
+	wr_arena_free(&browse->arena);
+	free(browse);
+}
+
+const json_t *wr_browse_tools(const struct wr_browse *browse)
+{
+	return browse->tools;
+}
+
+const struct wr_snapshot *wr_browse_page(const struct wr_browse *browse)
+{
+	return &browse->page;
+}
+
+/* Models write null for what they leave out. */
+static int check_input(json_t **out, struct wr_arena *arena, const json_t *schema,
+		       const json_t *input)
+{
+	const char *name = NULL;
+	const char *text = NULL;
+	json_t *value;
+	void *next;
+
+	if (input != NULL && !json_is_object(input))
+		return wr_fail(WR_INVALID, "the arguments must be an object");
+	if (wr_json_depth(input) > DEEPEST_INPUT)
+		return wr_fail(WR_INVALID, "the arguments may nest %d deep", DEEPEST_INPUT);
+	*out = wr_json_keep(arena, input != NULL ? json_copy((json_t *)input) : json_object());
+	if (*out == NULL || wr_json_canonical(&text, arena, *out) != WR_OK)
+		return wr_no_memory();
+	if (strlen(text) > LARGEST_INPUT)
+		return wr_fail(WR_INVALID, "the arguments may be %d bytes", LARGEST_INPUT);
+	json_object_foreach_safe(*out, next, name, value)
+	{
+		if (json_is_null(value))
+			json_object_del(*out, name);
+	}
+	return wr_schema_check(&name, schema, *out);
+}
+
+/* A call of anything but a reading tool counts against the outcome until it has succeeded. */
+static int name_attempt(struct wr_attempt *attempt, const char *name)
+{
+	const struct tool *tool = tool_named(name);
+
+	wr_error_set("%.80s", name != NULL ? name : "");
+	attempt->tool = wr_arena_string(attempt->arena, wr_error_message());
+	if (attempt->tool == NULL)
+		return wr_no_memory();
+	if (tool != NULL && tool->only_reads)
+		return WR_OK;
+	attempt->operation =
+		wr_json_keep(attempt->arena, json_pack("{s:s}", "tool", attempt->tool));
+	return attempt->operation == NULL ? wr_no_memory() : WR_OK;
+}
+
+static int run_tool(struct wr_attempt *attempt, const json_t *arguments)
+{
+	struct wr_browse *browse = attempt->browse;
+	const struct tool *tool = tool_named(attempt->tool);
+	json_t *input = NULL;
+
+	/* A tool that --read-only hides is still known, so that calling it is a denial. */
+	bool is_known = schema_in(browse->tools, attempt->tool) != NULL ||
+			(tool != NULL && tool->run != wr_tool_visit && !tool->only_reads);
+
+	if (!is_known || tool == NULL || tool->run == NULL) {
+		wr_error_set("there is no tool \"%s\"", attempt->tool);
+		return end_in_error(attempt, false);
+	}
+	if (check_input(&input, attempt->arena, schema_in(browse->all_tools, tool->name),
+			arguments) != WR_OK)
+		return end_in_error(attempt, false);
+	attempt->input = input;
+	return tool->run(attempt);
+}
+
+/* The page may show a password that it was given. */
+static int strike_secrets(struct wr_attempt *attempt)
+{
+	json_t *text = wr_json_keep(attempt->arena, json_string(attempt->step->text));
+	int status = text == NULL ? wr_no_memory()
+				  : wr_secrets_strike(text, attempt->browse, attempt->arena);
+
+	attempt->step->text = json_string_value(text);
+	return status;
+}
+
+int wr_browse_call(struct wr_browse_step *out, struct wr_browse *browse, struct wr_arena *arena,
+		   const char *tool, const json_t *arguments)
+{
+	struct wr_attempt attempt = {browse, arena, out};
+	int status = name_attempt(&attempt, tool);
+
+	*out = (struct wr_browse_step){WR_STEP_ERROR};
+	if (status == WR_OK && browse->lost != NULL) {
+		out->text = wr_arena_printf(arena, "error: %s", browse->lost);
+	} else if (status == WR_OK && is_full(browse)) {
+		wr_error_set("a run may have %d steps", WR_BROWSE_MOST_STEPS);
+		status = end_in_error(&attempt, true);
+	} else if (status == WR_OK) {
+		status = run_tool(&attempt, arguments);
+	}
+	if (status == WR_OK)
+		status = strike_secrets(&attempt);
+	if (status != WR_OK && browse->lost == NULL)
+		browse->lost = "a step could not be recorded";
+	out->fatal = browse->lost != NULL;
+	return status;
+}
+
+int wr_browse_refuse(struct wr_browse *browse, const char *tool, const char *problem)
+{
+	struct wr_browse_step step = {0};
+	struct wr_attempt attempt = {browse, &browse->arena, &step};
+	const char *kept = wr_arena_string(&browse->arena, problem);
+	int status = kept == NULL ? wr_no_memory() : name_attempt(&attempt, tool);
+
+	if (status != WR_OK || browse->lost != NULL)
+		return status;
+	wr_error_set("%s", kept);
+	return end_in_error(&attempt, is_full(browse));
+}
+
+int wr_browse_read_ending(struct wr_ending *out, const struct wr_browse *browse,
+			  const json_t *arguments)
+{
+	struct wr_arena scratch = {0};
+	json_t *input = NULL;
+	int status = check_input(&input, &scratch, schema_in(browse->tools, "finish"), arguments);
+
+	wr_arena_free(&scratch);
+	if (status != WR_OK)
+		return status;
+	*out = (struct wr_ending){
+		.narration = wr_json_text(arguments, "answer"),
+		.goal_missed = json_is_false(wr_json_get(arguments, "goalMet")),
+		.goal_claimed = wr_json_is_true(arguments, "goalMet"),
+	};
+	return WR_OK;
+}
+
+int wr_browse_facts(json_t **out, const struct wr_browse *browse, struct wr_arena *arena)
+{
+	return wr_outcome_facts(out, arena, browse->steps, NULL);
+}
+
+int wr_browse_finish(const json_t **out, struct wr_browse *browse, const struct wr_ending *ending)
+{
+	bool is_stated = ending->goal_missed || ending->goal_claimed;
+	json_t *facts = NULL;
+	json_t *finish = wr_json_keep(
+		&browse->arena,
+		json_pack("{s:s, s:O*, s:s*}", "narration",
+			  ending->narration ? ending->narration : "", "goalMet",
+			  is_stated ? json_boolean(!ending->goal_missed) : NULL, "cutShort",
+			  browse->lost != NULL ? browse->lost : ending->cut_short));
+	int status =
+		finish == NULL ? wr_no_memory() : wr_secrets_strike(finish, browse, &browse->arena);
+
+	if (status == WR_OK)
+		status = wr_outcome_facts(&facts, &browse->arena, browse->steps, finish);
+	if (status != WR_OK)
+		return status;
+	if (json_object_set(finish, "outcome", wr_json_get(facts, "outcome")) != 0 ||
+	    json_object_set(finish, "facts", facts) != 0)
+		return wr_no_memory();
+
+	/* Nothing is struck twice, or the facts would no longer follow from the steps. */
+	browse->secrets.count = 0;
+	status = wr_browse_record(browse, "finish", json_incref(finish));
+	*out = json_array_get(browse->steps, json_array_size(browse->steps) - 1);
+	browse->lost = "the run has finished";
+	return status;
+}
