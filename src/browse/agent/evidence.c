@@ -1,0 +1,83 @@
+#include "browse/agent/evidence.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+#define CLOSING "</page-data"
+
+/* The length of the kind and name that start a ref, or 0 if `text` starts none. */
+static size_t name_length(const char *text)
+{
+	static const char *const kinds[] = {"object:", "action:", "control:", "surface:"};
+
+	for (size_t i = 0; i < WR_COUNT(kinds); i++) {
+		const char *name = wr_text_after(text, kinds[i]);
+
+		if (name != NULL)
+			return strlen(kinds[i]) + strcspn(name, ":# ");
+	}
+	return 0;
+}
+
+/* Drops what follows the name of each ref: its #n, and an object's id. */
+static const char *without_ids(struct wr_arena *arena, const char *text)
+{
+	struct wr_buffer kept = {.arena = arena};
+
+	while (*text != '\0') {
+		size_t length = name_length(text);
+
+		wr_buffer_add(&kept, text, length > 0 ? length : 1);
+		text += length > 0 ? length : 1;
+		while (length > 0 && *text != '\0' && *text != ' ' && strncmp(text, ": ", 2) != 0)
+			text++;
+	}
+	return wr_buffer_finish(NULL, &kept) == WR_OK ? kept.data : NULL;
+}
+
+int wr_evidence_shows(bool *out, struct wr_arena *arena, const struct wr_texts *evidence,
+		      const char *prediction)
+{
+	const char *wanted = without_ids(arena, prediction);
+
+	*out = false;
+	for (size_t i = 0; !*out && i < evidence->count; i++) {
+		const char *line = without_ids(arena, evidence->items[i]);
+
+		if (line == NULL || wanted == NULL)
+			return wr_no_memory();
+		*out = strstr(evidence->items[i], prediction) != NULL ||
+		       strstr(line, wanted) != NULL;
+	}
+	return WR_OK;
+}
+
+const char *wr_evidence_shape(struct wr_arena *arena, const char *line)
+{
+	const char *ref = line;
+
+	if (wr_text_after(line, "url:") != NULL)
+		return "url:";
+	while (*ref != '\0' && name_length(ref) == 0)
+		ref++;
+
+	int length = (int)((size_t)(ref - line) + name_length(ref));
+	const char *rest = line + length + strcspn(line + length, " ");
+
+	return wr_arena_printf(arena, "%.*s%s", length, line,
+			       wr_text_equal(rest, " changed") ? rest : "");
+}
+
+void wr_evidence_quote(struct wr_buffer *out, const struct wr_buffer *lines)
+{
+	out->failed = out->failed || lines->failed;
+	wr_buffer_text(out, "<page-data>\n");
+	for (size_t i = 0; i < lines->length; i++) {
+		if (strncasecmp(lines->data + i, CLOSING, strlen(CLOSING)) == 0)
+			wr_buffer_text(out, "‹");
+		else
+			wr_buffer_char(out, lines->data[i]);
+	}
+	wr_buffer_text(out, CLOSING ">");
+}

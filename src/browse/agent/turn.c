@@ -1,0 +1,86 @@
+/* The calls of one reply. They were planned together, so a surprise skips those that are left. */
+#include "base/text.h"
+#include "browse/agent/run.h"
+
+#define SKIPPED "skipped: an earlier call of this reply did not go as planned, so this did not run."
+
+struct call {
+	const char *tool;
+	const json_t *arguments;
+	const char *result;
+	bool goes_on; /* the next call of the reply may run */
+};
+
+static int finish(struct call *call, struct wr_run *run)
+{
+	struct wr_ending ending = {0};
+	int status = wr_browse_read_ending(&ending, run->browse, call->arguments);
+
+	if (status == WR_INVALID)
+		return wr_run_refuse(&call->result, run, call->tool, wr_error_message());
+	if (status != WR_OK)
+		return status;
+	ending.cut_short = run->ending.cut_short;
+	run->ending = ending;
+	run->is_over = true;
+	return WR_OK;
+}
+
+static int keep_answer(struct wr_run *run, const struct call *call)
+{
+	return wr_texts_add(&run->answers, run->arena,
+			    wr_arena_printf(run->arena, "You asked: %s\n%s",
+					    wr_json_text(call->arguments, "question"),
+					    call->result));
+}
+
+static int use_page(struct call *call, struct wr_run *run)
+{
+	struct wr_browse_step step = {0};
+	const char *missed = NULL;
+	int status = wr_run_step(&step, &missed, run, call->tool, call->arguments);
+
+	if (status != WR_OK)
+		return status;
+	call->result = step.text;
+	if (step.result > WR_STEP_CHANGED)
+		return WR_OK;
+
+	/* What follows a question was planned without its answer. */
+	if (wr_text_equal(call->tool, "askUser"))
+		return keep_answer(run, call);
+	call->goes_on = missed == NULL;
+	if (missed != NULL)
+		call->result = wr_arena_printf(
+			run->arena, "%s\nThe step ran, but not as you predicted. Do not repeat it.",
+			step.text);
+	return call->result == NULL ? wr_no_memory() : WR_OK;
+}
+
+static int run_call(struct call *call, struct wr_run *run, const char *problem)
+{
+	if (call->arguments == NULL) {
+		const char *bare = wr_text_after(problem, "Error: ");
+
+		return wr_run_refuse(&call->result, run, call->tool, bare != NULL ? bare : problem);
+	}
+	if (wr_text_equal(call->tool, "finish"))
+		return finish(call, run);
+	return use_page(call, run);
+}
+
+int wr_run_calls(const char **results, struct wr_run *run, const struct wr_reply *reply)
+{
+	bool goes_on = true;
+	int status = WR_OK;
+
+	for (size_t i = 0; status == WR_OK && i < reply->call_count; i++) {
+		struct call call = {reply->calls[i].name, reply->calls[i].arguments, SKIPPED};
+
+		if (goes_on && !wr_run_must_stop(run))
+			status = run_call(&call, run, reply->calls[i].problem);
+		results[i] = call.result;
+		goes_on = call.goes_on;
+	}
+	return status;
+}
