@@ -62,6 +62,7 @@ embed(libwarrant wr_advisor_prompt src/reconcile/advisor_prompt.txt)
 embed(libwarrant wr_advisor_tool src/reconcile/advisor_tool.json)
 embed(libwarrant wr_posting_policy src/reconcile/posting_policy.yaml)
 
+include(cmake/browse_agent.cmake)
 include(cmake/console.cmake)
 include(cmake/packs.cmake)
 

@@ -1,7 +1,6 @@
 /* What the model is told at the start, and what it is told in place of turns that no longer fit. */
 #include <string.h>
 
-#include "base/json_write.h"
 #include "base/text.h"
 #include "browse/agent/evidence.h"
 #include "browse/agent/run.h"
@@ -14,37 +13,45 @@
 #define OPENING_MESSAGES 2
 
 extern const char wr_agent_prompt[];
+extern const char wr_agent_program_prompt[];
+extern const char wr_agent_program_tool[];
 
-static int offer_tools(struct wr_run *run)
+static int offer(struct wr_run *run, const json_t *tool)
+{
+	return wr_chat_offer(&run->chat, wr_json_text(tool, "name"),
+			     wr_json_text(tool, "description"), wr_json_get(tool, "inputSchema"));
+}
+
+int wr_history_offer(struct wr_run *run)
 {
 	const json_t *tools = wr_browse_tools(run->browse);
+	json_t *program_tool = NULL;
 	int status = WR_OK;
 
+	run->chat.tools = NULL;
+	if (run->settings->program && run->recipe.program == NULL)
+		status = wr_json_parse(&program_tool, run->arena, wr_agent_program_tool,
+				       strlen(wr_agent_program_tool));
+	if (status == WR_OK && program_tool != NULL)
+		status = offer(run, program_tool);
 	for (size_t i = 0; status == WR_OK && i < json_array_size(tools); i++) {
 		const json_t *tool = json_array_get(tools, i);
 
-		status = wr_chat_offer(&run->chat, wr_json_text(tool, "name"),
-				       wr_json_text(tool, "description"),
-				       wr_json_get(tool, "inputSchema"));
+		if (!run->settings->program || wr_text_equal(wr_json_text(tool, "name"), "finish"))
+			status = offer(run, tool);
 	}
 	return status;
 }
 
-static int open_chat(struct wr_run *run, const char *briefing)
-{
-	const char *text =
-		wr_arena_printf(run->arena, "Goal: %s\n\n%s", run->settings->goal, briefing);
-	int status =
-		text == NULL ? wr_no_memory() : wr_chat_say(&run->chat, "system", wr_agent_prompt);
-
-	return status == WR_OK ? wr_chat_say(&run->chat, "user", text) : status;
-}
-
 int wr_history_start(struct wr_run *run, const char *page)
 {
-	int status = offer_tools(run);
+	const char *prompt = run->settings->program ? wr_agent_program_prompt : wr_agent_prompt;
+	const char *text = wr_arena_printf(run->arena, "Goal: %s\n\n%s", run->settings->goal, page);
+	int status = text == NULL ? wr_no_memory() : wr_learning_brief(&text, run);
 
-	return status == WR_OK ? open_chat(run, page) : status;
+	if (status == WR_OK)
+		status = wr_chat_say(&run->chat, "system", prompt);
+	return status == WR_OK ? wr_chat_say(&run->chat, "user", text) : status;
 }
 
 static void list_facts(struct wr_buffer *lines, const char *name, const json_t *list)
@@ -127,11 +134,12 @@ int wr_history_shorten(struct wr_run *run, const struct wr_reply *last)
 	if (first <= OPENING_MESSAGES)
 		return WR_OK;
 	run->chat.messages = NULL;
+	run->briefed[0] = '\0';
 
 	int status = summarize(&summary, run);
 
 	if (status == WR_OK)
-		status = open_chat(run, summary.data);
+		status = wr_history_start(run, summary.data);
 	for (size_t i = first; status == WR_OK && i < json_array_size(messages); i++) {
 		if (json_array_append(run->chat.messages, json_array_get(messages, i)) != 0)
 			status = wr_no_memory();

@@ -53,13 +53,20 @@ static int take_calls(struct wr_run *run, const struct wr_reply *reply)
 
 	if (status != WR_OK || run->is_over)
 		return status;
-	return wr_chat_add_turn(&run->chat, reply, results);
+
+	/* Some chat templates refuse a user's message after a tool's, so priors join the last. */
+	if (run->recipe.program == NULL)
+		status = wr_learning_brief(&results[reply->call_count - 1], run);
+	return status == WR_OK ? wr_chat_add_turn(&run->chat, reply, results) : status;
 }
 
 static int take_turn(struct wr_run *run, int64_t turn)
 {
 	struct wr_reply reply = {0};
-	int status = ask(&reply, run, turn);
+	int status = wr_history_offer(run);
+
+	if (status == WR_OK)
+		status = ask(&reply, run, turn);
 
 	if (wr_run_must_stop(run) || status != WR_OK)
 		return status;
@@ -72,8 +79,10 @@ static int work(struct wr_run *run)
 	int64_t turns = run->settings->turns;
 	struct wr_browse_step page = {0};
 	const char *missed = NULL;
-	int status = wr_run_step(&page, &missed, run, "observePage", NULL);
+	int status = wr_learning_start(run);
 
+	if (status == WR_OK)
+		status = wr_run_step(&page, &missed, run, "observePage", NULL);
 	if (status == WR_OK)
 		status = wr_history_start(run, page.text);
 	for (int64_t turn = 1; status == WR_OK && !wr_run_must_stop(run); turn++) {
@@ -91,6 +100,10 @@ void wr_agent_run(struct wr_ending *out, struct wr_browse *browse, struct wr_are
 	struct wr_run run = {arena, browse, settings, .chat.arena = arena};
 
 	if (work(&run) != WR_OK)
+		wr_run_cut_short(&run, wr_arena_string(arena, wr_error_message()));
+	if (run.program_was_refused && run.recipe.program == NULL)
+		wr_run_cut_short(&run, "the model wrote no well-formed program");
+	if (wr_learning_end(&run) != WR_OK)
 		wr_run_cut_short(&run, wr_arena_string(arena, wr_error_message()));
 	*out = run.ending;
 }

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "browse/agent.h"
+#include "browse/agent/recipes.h"
 
 struct wr_run {
 	struct wr_arena *arena;
@@ -13,7 +14,15 @@ struct wr_run {
 	struct wr_chat chat;
 	struct wr_texts answers; /* each question to the user with its answer, for a summary */
 
+	struct wr_memory memory;
+	bool has_memory;
+	char briefed[WR_HASH_HEX_SIZE]; /* the signature whose priors the model was last shown */
+
+	struct wr_recipe recipe; /* its program is null until one has run */
+	bool program_was_refused;
+
 	struct wr_ending ending;
+	bool finish_was_refused;
 	bool is_over;
 };
 
@@ -33,7 +42,26 @@ int wr_run_refuse(const char **out, struct wr_run *run, const char *tool, const 
 /* turn.c: runs a reply's calls in order. `results` gets a text for each. */
 int wr_run_calls(const char **results, struct wr_run *run, const struct wr_reply *reply);
 
-/* history.c: offers the tools, and tells the model the goal and the page. */
+/* program_run.c: runs a well-formed program, and gives the model's account of it. */
+int wr_run_program(const char **out, struct wr_run *run, const json_t *program);
+
+/* learning.c: reads the memory, if there is to be one. */
+int wr_learning_start(struct wr_run *run);
+
+/* Adds what is remembered of the page to `text`, unless the model was last told of the same. */
+int wr_learning_brief(const char **text, struct wr_run *run);
+
+/* `signature` is of the page before the step. */
+int wr_learning_step(struct wr_run *run, const char *signature, const char *tool,
+		     const struct wr_browse_step *step);
+
+/* Keeps what was learnt, with the program if the run has completed. */
+int wr_learning_end(struct wr_run *run);
+
+/* history.c: sets the tools that the model may call next. */
+int wr_history_offer(struct wr_run *run);
+
+/* Tells the model the goal and the page. */
 int wr_history_start(struct wr_run *run, const char *page);
 
 /* Once the chat is too long, puts a summary of the facts in place of its older turns. */

@@ -1,4 +1,5 @@
 /* One step on the page, and whether it went as the model said it would. */
+#include "base/text.h"
 #include "browse/agent/evidence.h"
 #include "browse/agent/run.h"
 
@@ -55,9 +56,14 @@ static int check_predictions(const char **missed, struct wr_run *run,
 int wr_run_step(struct wr_browse_step *out, const char **missed, struct wr_run *run,
 		const char *tool, const json_t *arguments)
 {
-	int status = wr_browse_call(out, run->browse, run->arena, tool, arguments);
+	char signature[WR_HASH_HEX_SIZE];
+	int status = wr_memory_signature(signature, run->arena, wr_browse_page(run->browse));
 
 	*missed = NULL;
+	if (status == WR_OK)
+		status = wr_browse_call(out, run->browse, run->arena, tool, arguments);
+	if (status == WR_OK)
+		status = wr_learning_step(run, signature, tool, out);
 	if (status != WR_OK)
 		return status;
 	if (out->fatal)
@@ -71,6 +77,7 @@ int wr_run_refuse(const char **out, struct wr_run *run, const char *tool, const 
 {
 	const char *kept = wr_arena_string(run->arena, problem);
 
+	run->finish_was_refused = run->finish_was_refused || wr_text_equal(tool, "finish");
 	*out = kept != NULL ? wr_arena_printf(run->arena, "error: %s", kept) : NULL;
 	return *out == NULL ? wr_no_memory() : wr_browse_refuse(run->browse, tool, kept);
 }

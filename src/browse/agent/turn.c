@@ -1,5 +1,6 @@
 /* The calls of one reply. They were planned together, so a surprise skips those that are left. */
 #include "base/text.h"
+#include "browse/agent/program.h"
 #include "browse/agent/run.h"
 
 #define SKIPPED "skipped: an earlier call of this reply did not go as planned, so this did not run."
@@ -57,16 +58,52 @@ static int use_page(struct call *call, struct wr_run *run)
 	return call->result == NULL ? wr_no_memory() : WR_OK;
 }
 
+/* An error in the trace would outlast the mended program, so it counts only if none follows. */
+static int return_program(struct call *call, struct wr_run *run, const char *problem)
+{
+	run->program_was_refused = true;
+	call->result = wr_arena_printf(run->arena, "error: %s", problem);
+	if (call->result == NULL)
+		return wr_no_memory();
+	return wr_browse_note(
+		run->browse, "plan",
+		json_pack("{s:o}", "detail",
+			  json_sprintf("a malformed program did not run: %s", problem)));
+}
+
+static int use_program(struct call *call, struct wr_run *run)
+{
+	int status = wr_program_check(run->arena, call->arguments);
+
+	if (status == WR_INVALID)
+		return return_program(call, run, wr_error_message());
+	if (status != WR_OK)
+		return status;
+	return wr_run_program(&call->result, run, wr_json_get(call->arguments, "program"));
+}
+
 static int run_call(struct call *call, struct wr_run *run, const char *problem)
 {
+	bool is_program = run->settings->program && run->recipe.program == NULL &&
+			  wr_text_equal(call->tool, "runProgram");
+
 	if (call->arguments == NULL) {
 		const char *bare = wr_text_after(problem, "Error: ");
 
-		return wr_run_refuse(&call->result, run, call->tool, bare != NULL ? bare : problem);
+		problem = bare != NULL ? bare : problem;
+		return is_program ? return_program(call, run, problem)
+				  : wr_run_refuse(&call->result, run, call->tool, problem);
 	}
+	if (is_program)
+		return use_program(call, run);
 	if (wr_text_equal(call->tool, "finish"))
 		return finish(call, run);
-	return use_page(call, run);
+	if (!run->settings->program)
+		return use_page(call, run);
+	return wr_run_refuse(&call->result, run, call->tool,
+			     run->recipe.program != NULL
+				     ? "the program has run; only finish is left"
+				     : "the only tools are runProgram and finish");
 }
 
 int wr_run_calls(const char **results, struct wr_run *run, const struct wr_reply *reply)

@@ -1,0 +1,22 @@
+/* What each action did the last time that it ran on a page like this one. */
+#ifndef WR_BROWSE_AGENT_PRIORS_H
+#define WR_BROWSE_AGENT_PRIORS_H
+
+#include "base/buffer.h"
+#include "browse/agent/memory.h"
+
+enum wr_drift {
+	WR_DRIFT_NONE,
+	WR_DRIFT_ADOPTED, /* it twice did something else, which is now the prior */
+	WR_DRIFT_EVICTED, /* it missed, and then did nothing */
+};
+
+/* `name` is such as "action:resolve". No `evidence` means that it had no effect. */
+int wr_priors_learn(enum wr_drift *out, struct wr_memory *memory, const char *signature,
+		    const char *name, const struct wr_texts *evidence);
+
+/* Adds a paragraph for the model, or nothing if there are none for the page. */
+void wr_priors_describe(struct wr_buffer *out, const struct wr_memory *memory,
+			const char *signature);
+
+#endif
