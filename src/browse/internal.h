@@ -106,6 +106,10 @@ int wr_attempt_deny(struct wr_attempt *attempt, const char *verdict, const char 
 /* Remembers that the page asks a question when the attempt's part is used. */
 int wr_attempt_doubt(struct wr_attempt *attempt, const char *question);
 
+/* dispatch.c: runs a granted gesture on the attempt's part, or loads a URL. */
+int wr_attempt_dispatch(struct wr_attempt *attempt);
+int wr_attempt_load(struct wr_attempt *attempt, const char *url);
+
 /* judge.c: what a gesture's aftermath shows, as members of an `action` step. */
 int wr_attempt_judge(json_t *action, const struct wr_attempt *attempt, const json_t *args,
 		     const struct wr_aftermath *aftermath);

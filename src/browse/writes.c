@@ -1,11 +1,7 @@
-/* The tools that act on a page: check, pass the gate, check again, dispatch, judge, report. */
-#include <string.h>
-
+/* The tools that act on a page: what each call means, and the checks before the gate. */
 #include "base/json_write.h"
-#include "base/text.h"
 #include "browse/internal.h"
 #include "browse/origins.h"
-#include "browse/outcome.h"
 #include "browse/parts.h"
 #include "browse/schema.h"
 
@@ -88,179 +84,6 @@ static int read_postcondition(struct wr_attempt *attempt)
 	return status;
 }
 
-/* A person may take minutes, and what they approved must be what runs. */
-static int check_unchanged(struct wr_attempt *attempt)
-{
-	char situation[WR_HASH_HEX_SIZE] = "";
-	int status = wr_browse_look(attempt->browse);
-
-	attempt->part = wr_part_find(&attempt->browse->page, attempt->ref);
-	if (status == WR_OK && attempt->part != NULL)
-		status = wr_refs_situation(situation, attempt->arena, &attempt->browse->page,
-					   attempt->part);
-	if (status == WR_OK && strcmp(situation, attempt->situation) != 0)
-		return wr_fail(WR_REFUSED,
-			       "the page changed while the step was held, so the approval "
-			       "no longer fits it; call observePage");
-	return status;
-}
-
-static const char *decision_id(const struct wr_attempt *attempt)
-{
-	return wr_json_text(attempt->passage.decision, "id");
-}
-
-static int report(struct wr_attempt *attempt, enum wr_receipt_status status, const char *note)
-{
-	int reported = wr_door_report(attempt->browse->settings.client, decision_id(attempt),
-				      status, note);
-
-	if (reported == WR_OK)
-		return WR_OK;
-	return wr_fail_within(WR_UNAVAILABLE, "the receipt for %s was not recorded",
-			      decision_id(attempt));
-}
-
-/* The page certainly got nothing, so the budget comes back. */
-static int give_up(struct wr_attempt *attempt, int cause)
-{
-	int status = wr_attempt_end(attempt, cause);
-
-	if (status == WR_OK && report(attempt, WR_FAILED, attempt->step->text) != WR_OK)
-		return wr_browse_lose(attempt->browse);
-	return status;
-}
-
-static int announce(struct wr_attempt *attempt)
-{
-	return wr_browse_record(attempt->browse, "dispatch",
-				json_pack("{s:O, s:s}", "operation", attempt->operation, "decision",
-					  decision_id(attempt)));
-}
-
-static json_t *start_action(const struct wr_attempt *attempt)
-{
-	json_t *granted = wr_json_get(attempt->passage.granted, "args");
-	bool narrowed = wr_door_was_narrowed(&attempt->passage);
-
-	return wr_json_keep(attempt->arena,
-			    json_pack("{s:O, s:s, s:O*, s:O*, s:b, s:[], s:[]}", "operation",
-				      attempt->operation, "decision", decision_id(attempt),
-				      "narrowed", narrowed ? json_true() : NULL, "granted",
-				      narrowed ? granted : NULL, "settled", false, "evidence",
-				      "failures"));
-}
-
-/* Even a step that plainly went wrong may have had an effect, so its receipt is not `failed`. */
-static int conclude(struct wr_attempt *attempt, json_t *action)
-{
-	struct wr_browse *browse = attempt->browse;
-	struct wr_browse_step *step = attempt->step;
-	struct wr_buffer text = {.arena = attempt->arena};
-
-	step->result = wr_outcome_of_action(action);
-	if (json_object_set_new(action, "result",
-				json_string(wr_step_result_names[step->result])) != 0)
-		return wr_no_memory();
-	if (step->result == WR_STEP_UNKNOWN &&
-	    json_array_append(browse->unknowns, attempt->operation) != 0)
-		return wr_no_memory();
-
-	int status = wr_browse_record(browse, "action", json_incref(action));
-	const json_t *recorded = json_array_get(browse->steps, json_array_size(browse->steps) - 1);
-
-	wr_describe_action(&text, recorded);
-	if (status == WR_OK)
-		status = wr_buffer_finish(&step->text, &text);
-	if (status == WR_OK)
-		status = wr_json_to_texts(&step->evidence, attempt->arena,
-					  wr_json_get(recorded, "evidence"));
-	if (status != WR_OK)
-		return status;
-
-	const char *note = NULL;
-
-	status = wr_json_canonical(&note, attempt->arena, recorded);
-	if (status == WR_OK)
-		status = report(attempt,
-				step->result <= WR_STEP_CHANGED ? WR_SUCCEEDED : WR_UNKNOWN, note);
-	return status == WR_OK ? WR_OK : wr_browse_lose(attempt->browse);
-}
-
-/* The browser failed with the step under way. */
-static int conclude_unknown(struct wr_attempt *attempt, json_t *action)
-{
-	const char *why = wr_arena_string(attempt->arena, wr_error_message());
-	int status = json_object_set_new(action, "detail", json_string(why)) != 0
-			     ? wr_no_memory()
-			     : conclude(attempt, action);
-
-	if (status != WR_OK || attempt->browse->lost != NULL)
-		return status;
-	wr_error_set("%s", why);
-	return wr_browse_lose(attempt->browse);
-}
-
-static int remember(struct wr_attempt *attempt, const struct wr_aftermath *aftermath)
-{
-	struct wr_browse *browse = attempt->browse;
-	int status = wr_refs_show_new(browse, aftermath);
-
-	if (status == WR_OK && aftermath->question != NULL)
-		status = wr_attempt_doubt(attempt, aftermath->question);
-	if (status == WR_OK && attempt->part->kind == WR_PART_OBJECT) {
-		browse->focus = wr_arena_string(&browse->arena, attempt->part->ref);
-		status = browse->focus == NULL ? wr_no_memory() : WR_OK;
-	}
-	return status;
-}
-
-static int dispatch(struct wr_attempt *attempt)
-{
-	struct wr_browse *browse = attempt->browse;
-	struct wr_driver *driver = browse->settings.driver;
-	json_t *granted = wr_json_get(attempt->passage.granted, "args");
-	json_t *args =
-		wr_json_keep(attempt->arena, granted ? json_deep_copy(granted) : json_object());
-	json_t *action = start_action(attempt);
-	struct wr_aftermath aftermath = {0};
-	int status = args == NULL || action == NULL ? wr_no_memory()
-						    : wr_secrets_restore(args, attempt->args);
-
-	if (status == WR_OK && attempt->was_held)
-		status = check_unchanged(attempt);
-	if (status == WR_OK)
-		status = wr_postcondition_fill(&attempt->postcondition, attempt->arena, args);
-	if (status == WR_OK)
-		status = announce(attempt);
-	if (status != WR_OK)
-		return give_up(attempt, status);
-
-	bool is_control = attempt->part->kind == WR_PART_CONTROL;
-	struct wr_gesture gesture = {
-		.baseline = &browse->page,
-		.part = attempt->part,
-		.arguments = attempt->part->kind == WR_PART_ACTION ? args : NULL,
-		.value = is_control ? wr_json_text(args, "value") : NULL,
-		.confirms = attempt->was_held,
-	};
-
-	status = driver->perform(&aftermath, driver, &browse->page_arena, &gesture);
-	if (status != WR_OK && !aftermath.dispatched)
-		return give_up(attempt, status);
-	if (status == WR_OK)
-		status = wr_attempt_judge(action, attempt, args, &aftermath);
-	if (status == WR_OK)
-		status = remember(attempt, &aftermath);
-	if (status != WR_OK) {
-		json_object_set_new(action, "settled", json_false());
-		return conclude_unknown(attempt, action);
-	}
-	if (wr_origin_is_allowed(&browse->settings.origins, aftermath.after.origin))
-		browse->page = aftermath.after;
-	return conclude(attempt, action);
-}
-
 static bool is_plain_link(const struct wr_part *part)
 {
 	return part->navigates && part->destination != NULL;
@@ -281,7 +104,9 @@ static int attempt_write(struct wr_attempt *attempt, int status)
 		return wr_attempt_deny(attempt, "block", "this run may only read and follow links");
 
 	status = wr_attempt_permit(attempt);
-	return status == WR_OK && attempt->passage.granted != NULL ? dispatch(attempt) : status;
+	if (status != WR_OK || attempt->passage.granted == NULL)
+		return status;
+	return wr_attempt_dispatch(attempt);
 }
 
 /* `navigate` and `openObject` do the same, and the part says which it is. */
@@ -334,33 +159,6 @@ int wr_tool_invoke(struct wr_attempt *attempt)
 	return attempt_write(attempt, status);
 }
 
-static int load(struct wr_attempt *attempt, const char *url)
-{
-	struct wr_browse *browse = attempt->browse;
-	struct wr_driver *driver = browse->settings.driver;
-	json_t *action = start_action(attempt);
-	int status = action == NULL ? wr_no_memory() : announce(attempt);
-
-	if (status != WR_OK)
-		return give_up(attempt, status);
-	browse->focus = NULL;
-	status = driver->visit(driver, url);
-	if (status == WR_OK)
-		status = wr_browse_look(browse);
-	if (status == WR_OK && browse->page.http_status >= 400)
-		status = wr_fail(WR_REFUSED, "the page answered %d", browse->page.http_status);
-
-	json_t *line = status == WR_OK ? json_sprintf("url: %s", browse->page.url)
-				       : json_string(wr_error_message());
-
-	if (json_array_append_new(wr_json_get(action, status == WR_OK ? "evidence" : "failures"),
-				  line) != 0 ||
-	    json_object_update_new(action,
-				   json_pack("{s:b, s:b}", "settled", true, "moves", true)) != 0)
-		return wr_no_memory();
-	return conclude(attempt, action);
-}
-
 int wr_tool_visit(struct wr_attempt *attempt)
 {
 	const char *url = wr_json_text(attempt->input, "url");
@@ -374,5 +172,7 @@ int wr_tool_visit(struct wr_attempt *attempt)
 	if (!wr_origin_is_allowed(&attempt->browse->settings.origins, attempt->origin))
 		return wr_attempt_deny(attempt, "block", "that is not among this run's origins");
 	status = wr_attempt_permit(attempt);
-	return status == WR_OK && attempt->passage.granted != NULL ? load(attempt, url) : status;
+	if (status != WR_OK || attempt->passage.granted == NULL)
+		return status;
+	return wr_attempt_load(attempt, url);
 }
