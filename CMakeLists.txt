@@ -63,6 +63,7 @@ embed(libwarrant wr_advisor_tool src/reconcile/advisor_tool.json)
 embed(libwarrant wr_posting_policy src/reconcile/posting_policy.yaml)
 
 include(cmake/browse_agent.cmake)
+include(cmake/browse_page.cmake)
 include(cmake/console.cmake)
 include(cmake/packs.cmake)
 

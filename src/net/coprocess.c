@@ -11,6 +11,8 @@
 #include "base/time.h"
 
 #define GRACE WR_SECOND
+#define ASIDE_INPUT 3
+#define ASIDE_OUTPUT 4
 
 /* The parent blocks and ignores signals that the child needs. */
 static int describe_process(posix_spawnattr_t *attributes)
@@ -28,6 +30,23 @@ static int describe_process(posix_spawnattr_t *attributes)
 							    POSIX_SPAWN_SETPGROUP);
 }
 
+static int move_pipes_aside(posix_spawn_file_actions_t *actions, const char *log)
+{
+	int error = posix_spawn_file_actions_adddup2(actions, STDIN_FILENO, ASIDE_INPUT);
+
+	if (error == 0)
+		error = posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, ASIDE_OUTPUT);
+	if (error == 0)
+		error = posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null",
+							 O_RDONLY, 0);
+	if (error == 0)
+		error = posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, log,
+							 O_WRONLY | O_CREAT | O_APPEND, 0600);
+	if (error == 0)
+		error = posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO);
+	return error;
+}
+
 static int describe_files(posix_spawn_file_actions_t *actions, int input, int output,
 			  const char *folder)
 {
@@ -42,8 +61,8 @@ static int describe_files(posix_spawn_file_actions_t *actions, int input, int ou
 	return error;
 }
 
-int wr_coprocess_start(struct wr_coprocess *out, const char *const *arguments,
-		       const char *const *environment, const char *folder)
+static int start(struct wr_coprocess *out, const char *const *arguments,
+		 const char *const *environment, const char *folder, const char *log)
 {
 	int input[2] = {-1, -1};
 	int output[2] = {-1, -1};
@@ -56,6 +75,8 @@ int wr_coprocess_start(struct wr_coprocess *out, const char *const *arguments,
 	posix_spawnattr_init(&attributes);
 	if (error == 0)
 		error = describe_files(&actions, input[0], output[1], folder);
+	if (error == 0 && log != NULL)
+		error = move_pipes_aside(&actions, log);
 	if (error == 0)
 		error = describe_process(&attributes);
 	if (error == 0)
@@ -75,6 +96,18 @@ int wr_coprocess_start(struct wr_coprocess *out, const char *const *arguments,
 	fcntl(output[0], F_SETFL, O_NONBLOCK);
 	*out = (struct wr_coprocess){id, input[1], output[0]};
 	return WR_OK;
+}
+
+int wr_coprocess_start(struct wr_coprocess *out, const char *const *arguments,
+		       const char *const *environment, const char *folder)
+{
+	return start(out, arguments, environment, folder, NULL);
+}
+
+int wr_coprocess_start_aside(struct wr_coprocess *out, const char *const *arguments,
+			     const char *const *environment, const char *folder, const char *log)
+{
+	return start(out, arguments, environment, folder, log);
 }
 
 /* It is not reaped here, so that its id cannot pass to another process before it is signalled. */

@@ -20,6 +20,10 @@ struct wr_coprocess {
 int wr_coprocess_start(struct wr_coprocess *out, const char *const *arguments,
 		       const char *const *environment, const char *folder);
 
+/* The same, but it reads descriptor 3 and writes 4, and what it prints goes to the file `log`. */
+int wr_coprocess_start_aside(struct wr_coprocess *out, const char *const *arguments,
+			     const char *const *environment, const char *folder, const char *log);
+
 /* Whether it has exited, though a child of its own may still hold the pipes open. */
 bool wr_coprocess_has_exited(const struct wr_coprocess *process);
 
