@@ -11,8 +11,9 @@ foreach(pack_file IN LISTS pack_files)
   string(APPEND rows "{\"${name}\", ${symbol}, ${symbol}_example},\n")
 endforeach()
 
-# A whole policy for coding agents, and not a pack that a tool can name.
+# Whole policies, and not packs that a tool can name.
 embed(libwarrant wr_coding_policy packs/coding/warrant.yaml)
+embed(libwarrant wr_web_policy packs/web/warrant.yaml)
 
 file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/embedded/packs.c" CONTENT
      "#include \"policy/pack.h\"\n${declarations}const struct wr_pack wr_packs[] = {\n${rows}{0}};\n")

@@ -125,11 +125,16 @@ static int find_command(struct cli *cli, struct wr_texts *words)
 		return WR_OK;
 	}
 	if (is_group(name) && words->count > 0) {
-		name = wr_arena_printf(&cli->arena, "%s %s", name, words->items[0]);
-		drop_word(words);
+		const struct cli_command *bare = command_named(name);
+		const char *longer = wr_arena_printf(&cli->arena, "%s %s", name, words->items[0]);
+
+		if (longer == NULL)
+			return wr_no_memory();
+		if (bare == NULL || bare->operand == NULL || command_named(longer) != NULL) {
+			name = longer;
+			drop_word(words);
+		}
 	}
-	if (name == NULL)
-		return wr_no_memory();
 
 	cli->command = command_named(name);
 	if (cli->command != NULL)

@@ -78,6 +78,11 @@ const struct cli_command *const cli_commands[] = {
 	&cli_reconcile_demo_command,
 	&cli_reconcile_generate_command,
 
+	/* Browsing */
+	&cli_browse_command,
+	&cli_browse_replay_command,
+	&cli_browse_check_command,
+
 	/* Serving */
 	&cli_key_create_command,
 	&cli_key_list_command,

@@ -109,6 +109,11 @@ extern const struct cli_command cli_console_command;
 extern const struct cli_command cli_notify_command;
 extern const struct cli_command cli_demo_command;
 
+/* browse.c and the files named after it */
+extern const struct cli_command cli_browse_command;
+extern const struct cli_command cli_browse_replay_command;
+extern const struct cli_command cli_browse_check_command;
+
 /* reconcile.c and the files named after it */
 extern const struct cli_command cli_reconcile_command;
 extern const struct cli_command cli_reconcile_journal_command;

@@ -268,12 +268,29 @@ static int init_coding(struct cli *cli)
 	return WR_OK;
 }
 
+static int init_web(struct cli *cli)
+{
+	int status = require_no_policy(cli);
+
+	if (status == WR_OK && access(POLICY_FILE, F_OK) == 0)
+		return wr_fail(WR_REFUSED, POLICY_FILE " exists; move it away, or apply it");
+	if (status == WR_OK)
+		status = write_starter(wr_web_policy);
+	if (status == WR_OK)
+		status = apply_file(cli, POLICY_FILE);
+	if (status == WR_OK && !cli->json)
+		cli_say("Next, run `warrant browse URL \"goal\" --base-url URL --model NAME`.");
+	return status;
+}
+
 static int init(struct cli *cli)
 {
 	const char *pack_name = cli_option(cli, "pack");
 
 	if (pack_name != NULL && wr_text_equal_folded(pack_name, "coding"))
 		return init_coding(cli);
+	if (pack_name != NULL && wr_text_equal_folded(pack_name, "web"))
+		return init_web(cli);
 
 	const struct wr_policy *policy = NULL;
 	const struct wr_pack *pack = NULL;
@@ -320,6 +337,6 @@ const struct cli_command cli_init_command = {
 	.summary = "Write a commented " POLICY_FILE " and apply it",
 	.details = "Makes the state folder too. It never overwrites a file or an active policy.\n",
 	.example = "warrant init",
-	.options = {{"pack", "NAME", "Start from a pack, such as money-movement or coding"}},
+	.options = {{"pack", "NAME", "Start from a pack, such as money-movement, coding or web"}},
 	.run = init,
 };

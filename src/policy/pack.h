@@ -11,8 +11,9 @@ struct wr_pack {
 /* Ends with a null name. */
 extern const struct wr_pack wr_packs[];
 
-/* The starter policy for coding agents. No tool can name it as a pack. */
+/* The starter policies for coding agents and for `browse`. No tool can name them as packs. */
 extern const char wr_coding_policy[];
+extern const char wr_web_policy[];
 
 /* WR_INVALID, with a suggestion or the list of packs, if there is none of that name. */
 int wr_pack_find(const struct wr_pack **out, const char *name);
