@@ -110,7 +110,8 @@ static int read_agent(struct wr_agent_settings *out, struct cli *cli)
 	const char *turns = cli_option(cli, "turns");
 	const char *timeout = cli_option(cli, "model-timeout");
 	struct wr_model_settings model = {cli_option(cli, "base-url"), cli_option(cli, "model"),
-					  cli_variable("OPENAI_API_KEY")};
+					  cli_variable("OPENAI_API_KEY"),
+					  .interrupted = cli_browse_is_interrupted};
 
 	*out = (struct wr_agent_settings){
 		.goal = cli->operands.items[1],

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/crypto.h"
+#include "base/json_write.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "net/http_client.h"
@@ -10,6 +11,7 @@
 #define DEFAULT_TIMEOUT_SECONDS 60
 #define RETRIES 3
 #define FIRST_DELAY (500 * WR_MILLISECOND)
+#define NAP (50 * WR_MILLISECOND)
 #define LONGEST_RETRY_AFTER_SECONDS 60
 
 /* Local servers take placeholders such as "x", and striking those would garble every answer. */
@@ -27,6 +29,7 @@ struct wr_model {
 	struct wr_texts headers;
 	long timeout_seconds;
 	const char *limit_name;
+	bool (*interrupted)(void);
 };
 
 /* One request and what came of it. */
@@ -100,6 +103,7 @@ int wr_model_open(struct wr_model **out, struct wr_arena *arena,
 	if (status != WR_OK)
 		return status;
 	model->name = name;
+	model->interrupted = settings->interrupted;
 	model->limit_name = OLD_LIMIT_NAME;
 	model->timeout_seconds =
 		settings->timeout_seconds > 0 ? settings->timeout_seconds : DEFAULT_TIMEOUT_SECONDS;
@@ -245,6 +249,17 @@ static int64_t delay_after(const struct attempt *attempt, int retry)
 	return delay + delay * jitter / 1024;
 }
 
+/* False if it was interrupted. */
+static bool wait_until(const struct wr_model *model, int64_t end)
+{
+	while (model->interrupted == NULL || !model->interrupted()) {
+		if (wr_time_steady() >= end)
+			return true;
+		wr_time_sleep(NAP);
+	}
+	return false;
+}
+
 static int send_patiently(struct attempt *attempt, int *count, struct wr_model *model,
 			  const struct wr_chat *chat, int64_t deadline)
 {
@@ -259,12 +274,30 @@ static int send_patiently(struct attempt *attempt, int *count, struct wr_model *
 		if (status == WR_OK || !attempt->may_pass || retry == RETRIES)
 			return status;
 
-		int64_t delay = delay_after(attempt, retry++);
+		int64_t next = wr_time_steady() + delay_after(attempt, retry++);
 
-		if (wr_time_steady() + delay >= deadline)
+		if (next >= deadline || !wait_until(model, next))
 			return status;
-		wr_time_sleep(delay);
 	}
+}
+
+/* Arguments are JSON inside JSON, so they could spell the key in yet another way, or as a name. */
+static int strike_from_call(struct wr_tool_call *call, struct wr_arena *arena, const char *secret)
+{
+	const char *text = NULL;
+
+	if (secret == NULL || call->arguments == NULL)
+		return WR_OK;
+
+	int status = strike((json_t *)call->arguments, secret);
+
+	if (status == WR_OK)
+		status = wr_json_canonical(&text, arena, call->arguments);
+	if (status == WR_OK && strstr(text, secret) != NULL) {
+		call->arguments = NULL;
+		call->problem = "Error: the arguments hold the key, so nothing ran.";
+	}
+	return status;
 }
 
 int wr_model_ask(struct wr_reply *out, struct wr_model *model, const struct wr_chat *chat,
@@ -277,10 +310,8 @@ int wr_model_ask(struct wr_reply *out, struct wr_model *model, const struct wr_c
 	*out = (struct wr_reply){.attempts = attempts};
 	if (status == WR_OK)
 		status = wr_chat_read(out, chat, attempt.json);
-
-	/* Arguments are JSON inside JSON, so they could spell the key in yet another way. */
 	for (size_t i = 0; status == WR_OK && i < out->call_count; i++)
-		status = strike((json_t *)out->calls[i].arguments, model->secret);
+		status = strike_from_call(&out->calls[i], chat->arena, model->secret);
 	if (status == WR_OK || status == WR_NO_MEMORY)
 		return status;
 	*out = (struct wr_reply){.fault = attempt.fault, .attempts = attempts};

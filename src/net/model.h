@@ -14,6 +14,9 @@ struct wr_model_settings {
 	const char *name;
 	const char *key;      /* or null, for an endpoint that needs none */
 	long timeout_seconds; /* of one attempt; 0 for 60 */
+
+	/* If set, is asked while waiting to try again. True gives up. */
+	bool (*interrupted)(void);
 };
 
 /* The arena owns it, and one thread uses it at a time. */
