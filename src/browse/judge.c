@@ -87,6 +87,19 @@ static int add_line(json_t *action, const char *list_name, json_t *line)
 	return json_array_append_new(list, line) == 0 ? WR_OK : wr_no_memory();
 }
 
+static int add_evidence(json_t *action, const struct wr_attempt *attempt,
+			const struct wr_difference *change)
+{
+	const struct wr_part *part = change->after != NULL ? change->after : change->before;
+	int status = add_line(action, "evidence", json_string(change->line));
+
+	if (status != WR_OK ||
+	    !wr_postcondition_names(&attempt->postcondition, part != NULL ? part->ref : "url"))
+		return status;
+	return wr_texts_add(&attempt->step->expected, attempt->arena,
+			    wr_arena_string(attempt->arena, change->line));
+}
+
 static int sort_changes(json_t *action, const struct wr_attempt *attempt, const json_t *args,
 			const struct wr_aftermath *aftermath)
 {
@@ -100,7 +113,7 @@ static int sort_changes(json_t *action, const struct wr_attempt *attempt, const 
 					  json_sprintf("%s says: %s", change->after->ref,
 						       change->after->text));
 		else
-			status = add_line(action, "evidence", json_string(change->line));
+			status = add_evidence(action, attempt, change);
 	}
 	for (size_t i = 0; status == WR_OK && i < aftermath->failures.count; i++)
 		status = add_line(action, "failures", json_string(aftermath->failures.items[i]));

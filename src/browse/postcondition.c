@@ -145,8 +145,7 @@ static const char *words_of(const struct wr_snapshot *page, const char *ref)
 	return part->label != NULL ? part->label : "";
 }
 
-/* Whole words only, so that "unpaid" does not contain "paid", nor "150" "15". */
-static bool contains(const char *words, const char *wanted)
+bool wr_words_contain(const char *words, const char *wanted)
 {
 	size_t length = strlen(wanted);
 
@@ -181,7 +180,7 @@ static bool is_so(const struct wr_clause *clause, const struct wr_snapshot *page
 	if (words == NULL)
 		return clause->verb == WR_CLAUSE_GONE;
 	if (clause->verb == WR_CLAUSE_CONTAINS)
-		return contains(words, clause->text);
+		return wr_words_contain(words, clause->text);
 	if (clause->verb == WR_CLAUSE_EQUALS)
 		return strcmp(words, clause->text) == 0;
 	return clause->verb == WR_CLAUSE_APPEARS;

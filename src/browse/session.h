@@ -58,6 +58,7 @@ struct wr_browse_step {
 	const char *text;         /* for the model, with the page's words marked as data */
 	const char *name;         /* of the part that the ref resolved to, or null */
 	struct wr_texts evidence; /* the lines of its changes */
+	struct wr_texts expected; /* those that are of a part that its postcondition names */
 	bool fatal;               /* the browser or the ledger is lost, so only finishing is left */
 };
 

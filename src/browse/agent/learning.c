@@ -21,7 +21,7 @@ int wr_learning_start(struct wr_run *run)
 	run->has_memory = run->settings->memory != NULL;
 	if (!run->has_memory || wr_memory_load(&run->memory, run->settings->memory) == WR_OK)
 		return WR_OK;
-	return give_up_memory(run, "running without memory, and leaving its file as it is");
+	return give_up_memory(run, "running without memory until its file is mended or removed");
 }
 
 int wr_learning_brief(const char **text, struct wr_run *run)
@@ -55,20 +55,16 @@ static const char *prefix_for(const char *tool)
 int wr_learning_step(struct wr_run *run, const char *signature, const char *tool,
 		     const struct wr_browse_step *step)
 {
-	bool did_nothing = step->result == WR_STEP_UNVERIFIED;
-	bool did_something =
-		(step->result == WR_STEP_CONFIRMED || step->result == WR_STEP_CHANGED) &&
-		step->evidence.count > 0;
 	enum wr_drift drift = WR_DRIFT_NONE;
 
-	if (!run->has_memory || prefix_for(tool) == NULL || !(did_nothing || did_something))
+	/* A step that failed or was denied says nothing of what it does when it works. */
+	if (!run->has_memory || prefix_for(tool) == NULL || step->result < WR_STEP_CONFIRMED ||
+	    step->result > WR_STEP_UNVERIFIED)
 		return WR_OK;
 
 	const char *name = wr_arena_printf(run->arena, "%s:%s", prefix_for(tool), step->name);
 	int status = name == NULL ? wr_no_memory()
-				  : wr_priors_learn(&drift, &run->memory, signature, name,
-						    did_nothing ? &(struct wr_texts){0}
-								: &step->evidence);
+				  : wr_priors_learn(&drift, &run->memory, signature, name, step);
 
 	if (status != WR_OK || drift == WR_DRIFT_NONE)
 		return status;

@@ -7,11 +7,17 @@
 /* The model's words are left out: they may hold a password that the session has yet to learn of. */
 static int note_turn(struct wr_run *run, const struct wr_reply *reply, int64_t turn, int64_t took)
 {
+	static const char *const remarks[] = {
+		[WR_FINISH_WHOLE] = "",
+		[WR_FINISH_CUT_OFF] = ", cut off",
+		[WR_FINISH_FILTERED] = ", filtered",
+	};
+
 	return wr_browse_note(
 		run->browse, "thinking",
 		json_pack("{s:o, s:I, s:i, s:I, s:o*, s:o*}", "detail",
-			  json_sprintf("turn %" PRId64 ": %zu call%s", turn, reply->call_count,
-				       reply->call_count == 1 ? "" : "s"),
+			  json_sprintf("turn %" PRId64 ": %zu call%s%s", turn, reply->call_count,
+				       reply->call_count == 1 ? "" : "s", remarks[reply->finish]),
 			  "turn", (json_int_t)turn, "attempts", reply->attempts, "milliseconds",
 			  (json_int_t)(took / WR_MILLISECOND), "promptTokens",
 			  reply->has_usage ? json_integer(reply->prompt_tokens) : NULL,

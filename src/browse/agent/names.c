@@ -1,9 +1,8 @@
 #include "browse/agent/names.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "browse/parts.h"
+#include "browse/postcondition.h"
 
 static bool is_named(const struct wr_part *part, enum wr_part_kind kind, const char *name)
 {
@@ -21,7 +20,7 @@ static bool fits(const struct wr_part *part, const json_t *query)
 
 	return is_named(part, WR_PART_OBJECT, wr_json_text(query, "type")) &&
 	       (id == NULL || wr_text_equal(part->id, id)) &&
-	       (words == NULL || (part->label != NULL && strstr(part->label, words) != NULL));
+	       (words == NULL || (part->label != NULL && wr_words_contain(part->label, words)));
 }
 
 static const char *mark_of(const struct wr_part *object)

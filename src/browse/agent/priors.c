@@ -13,19 +13,34 @@
 
 extern const char wr_agent_priors_prompt[];
 
+static int add_shape(struct wr_texts *shapes, struct wr_arena *arena, const char *line)
+{
+	const char *shape = wr_evidence_shape(arena, line);
+
+	if (shape != NULL && (strlen(shape) > LONGEST_SHAPE || wr_texts_contain(shapes, shape)))
+		return WR_OK;
+	return wr_texts_add(shapes, arena, shape);
+}
+
 static int find_shapes(struct wr_texts *out, struct wr_arena *arena,
 		       const struct wr_texts *evidence)
 {
 	int status = WR_OK;
 
-	for (size_t i = 0; status == WR_OK && i < evidence->count; i++) {
-		const char *shape = wr_evidence_shape(arena, evidence->items[i]);
+	for (size_t i = 0; status == WR_OK && i < evidence->count; i++)
+		status = add_shape(out, arena, evidence->items[i]);
+	return status;
+}
 
-		if (shape == NULL)
-			return wr_no_memory();
-		if (shape[0] != '\0' && strlen(shape) <= LONGEST_SHAPE &&
-		    !wr_texts_contain(out, shape))
-			status = wr_texts_add(out, arena, shape);
+/* The evidence lists only so many lines, and a prior has to be found among them. */
+static int find_confirmed_shapes(struct wr_texts *out, struct wr_arena *arena,
+				 const struct wr_browse_step *step)
+{
+	int status = WR_OK;
+
+	for (size_t i = 0; status == WR_OK && i < step->evidence.count; i++) {
+		if (wr_texts_contain(&step->expected, step->evidence.items[i]))
+			status = add_shape(out, arena, step->evidence.items[i]);
 	}
 	return status;
 }
@@ -49,10 +64,7 @@ static int adopt(struct wr_memory *memory, const char *key, const struct wr_text
 {
 	struct wr_texts kept = {shapes->items,
 				shapes->count < MOST_SHAPES ? shapes->count : MOST_SHAPES};
-	int status = wr_memory_put(memory, WR_MEMORY_NO_EFFECT, key, json_null());
 
-	if (status != WR_OK)
-		return status;
 	return set_misses(memory, key, wr_json_keep(memory->arena, wr_json_from_texts(&kept)), 0);
 }
 
@@ -64,31 +76,45 @@ static int count_no_effect(struct wr_memory *memory, const char *key)
 			     json_integer(count < INT64_MAX ? count + 1 : count));
 }
 
-int wr_priors_learn(enum wr_drift *out, struct wr_memory *memory, const char *signature,
-		    const char *name, const struct wr_texts *evidence)
+static int revise(enum wr_drift *out, struct wr_memory *memory, const char *key,
+		  const struct wr_texts *seen, const struct wr_texts *confirmed)
 {
-	const char *key = wr_arena_printf(memory->arena, "%s|>%s", signature, name);
-	struct wr_texts shapes = {0};
-	int status = key == NULL ? wr_no_memory() : find_shapes(&shapes, memory->arena, evidence);
-
-	*out = WR_DRIFT_NONE;
-	if (status != WR_OK || (shapes.count == 0 && evidence->count > 0))
-		return status;
-
 	const json_t *prior = wr_json_get(memory->tables[WR_MEMORY_PRIORS], key);
 	json_t *details = wr_json_get(prior, "details");
 
+	if (prior == NULL && confirmed->count > 0)
+		return adopt(memory, key, confirmed);
 	if (prior == NULL)
-		return shapes.count > 0 ? adopt(memory, key, &shapes)
-					: count_no_effect(memory, key);
-	if (all_recur(details, &shapes))
+		return seen->count > 0 ? WR_OK : count_no_effect(memory, key);
+	if (all_recur(details, seen))
 		return set_misses(memory, key, details, 0);
 	if (wr_json_integer(prior, "misses", 0) == 0)
 		return set_misses(memory, key, details, 1);
 
-	*out = shapes.count > 0 ? WR_DRIFT_ADOPTED : WR_DRIFT_EVICTED;
-	return shapes.count > 0 ? adopt(memory, key, &shapes)
-				: wr_memory_put(memory, WR_MEMORY_PRIORS, key, json_null());
+	*out = confirmed->count > 0 ? WR_DRIFT_ADOPTED : WR_DRIFT_EVICTED;
+	return confirmed->count > 0 ? adopt(memory, key, confirmed)
+				    : wr_memory_put(memory, WR_MEMORY_PRIORS, key, json_null());
+}
+
+int wr_priors_learn(enum wr_drift *out, struct wr_memory *memory, const char *signature,
+		    const char *name, const struct wr_browse_step *step)
+{
+	const char *key = wr_arena_printf(memory->arena, "%s|>%s", signature, name);
+	bool is_verified = step->result != WR_STEP_UNVERIFIED;
+	struct wr_texts seen = {0};
+	struct wr_texts confirmed = {0};
+	int status = key == NULL ? wr_no_memory() : WR_OK;
+
+	*out = WR_DRIFT_NONE;
+	if (status == WR_OK && is_verified)
+		status = wr_memory_put(memory, WR_MEMORY_NO_EFFECT, key, json_null());
+	if (status == WR_OK && is_verified)
+		status = find_shapes(&seen, memory->arena, &step->evidence);
+	if (status == WR_OK && step->result == WR_STEP_CONFIRMED)
+		status = find_confirmed_shapes(&confirmed, memory->arena, step);
+	if (status != WR_OK || (is_verified && seen.count == 0))
+		return status;
+	return revise(out, memory, key, &seen, &confirmed);
 }
 
 enum standing {
@@ -110,7 +136,7 @@ static void list(struct wr_buffer *lines, size_t *shown, const struct wr_memory 
 	static const char *const remarks[] = {
 		[ACTIVE] = "",
 		[SUSPECT] = " (it did otherwise last time; check before you rely on it)",
-		[NO_EFFECT] = "no effect, more than once",
+		[NO_EFFECT] = "no effect that could be verified, more than once",
 	};
 	json_t *table =
 		memory->tables[standing == NO_EFFECT ? WR_MEMORY_NO_EFFECT : WR_MEMORY_PRIORS];

@@ -17,39 +17,33 @@ struct checking {
 	int nodes;
 };
 
-#define OP                                                                                         \
-	{                                                                                          \
-		"op", WR_SHAPE_TEXT, true                                                          \
-	}
-#define PREDICT                                                                                    \
-	{                                                                                          \
-		"predict", WR_SHAPE_ANY                                                            \
-	}
-
 static const char *const op_names[] = {
 	"observe", "read", "open", "setControl", "invoke", "forEach", "if", "finish", NULL,
 };
 
 /* In the order of `op_names`. */
 static const struct wr_member op_members[][6] = {
-	{OP},
-	{OP, {"surface", WR_SHAPE_NAME, true}},
-	{OP, {"on", WR_SHAPE_ANY, true}, PREDICT},
-	{OP, {"on", WR_SHAPE_OBJECT, true}, {"value", WR_SHAPE_ANY, true}, PREDICT},
-	{OP,
+	{{"op", WR_SHAPE_TEXT, true}},
+	{{"op", WR_SHAPE_TEXT, true}, {"surface", WR_SHAPE_NAME, true}},
+	{{"op", WR_SHAPE_TEXT, true}, {"on", WR_SHAPE_ANY, true}, {"predict", WR_SHAPE_ANY}},
+	{{"op", WR_SHAPE_TEXT, true},
+	 {"on", WR_SHAPE_OBJECT, true},
+	 {"value", WR_SHAPE_ANY, true},
+	 {"predict", WR_SHAPE_ANY}},
+	{{"op", WR_SHAPE_TEXT, true},
 	 {"action", WR_SHAPE_NAME, true},
 	 {"in", WR_SHAPE_ANY},
 	 {"args", WR_SHAPE_OBJECT},
-	 PREDICT},
-	{OP,
+	 {"predict", WR_SHAPE_ANY}},
+	{{"op", WR_SHAPE_TEXT, true},
 	 {"query", WR_SHAPE_OBJECT, true},
 	 {"as", WR_SHAPE_NAME, true},
 	 {"do", WR_SHAPE_LIST, true}},
-	{OP,
+	{{"op", WR_SHAPE_TEXT, true},
 	 {"cond", WR_SHAPE_OBJECT, true},
 	 {"then", WR_SHAPE_LIST, true},
 	 {"else", WR_SHAPE_LIST}},
-	{OP, {"answer", WR_SHAPE_TEXT}},
+	{{"op", WR_SHAPE_TEXT, true}, {"answer", WR_SHAPE_TEXT}},
 };
 
 static const struct wr_member query_members[] = {

@@ -1,10 +1,9 @@
 /* Running a program. Each of its steps is a call of a page tool, like any that a model makes. */
-#include <string.h>
-
 #include "base/text.h"
 #include "browse/agent/names.h"
 #include "browse/agent/program.h"
 #include "browse/agent/run.h"
+#include "browse/postcondition.h"
 
 #define LONGEST_REPORT 24000
 
@@ -201,7 +200,7 @@ static int run_if(struct machine *machine, const json_t *node)
 		return refuse(machine, status, "readSurface");
 
 	bool holds = surface->text != NULL &&
-		     strstr(surface->text, wr_json_text(condition, "contains")) != NULL;
+		     wr_words_contain(surface->text, wr_json_text(condition, "contains"));
 
 	return run_block(machine, wr_json_get(node, holds ? "then" : "else"));
 }

@@ -12,7 +12,7 @@ struct wr_recipe {
 	const json_t *harmless; /* its setControl steps that ran, on controls that are not secret */
 };
 
-/* Strikes out whatever may be a password. A program that is too large is not kept. */
+/* A program that is too large, or that may hold a password, is not kept. */
 int wr_recipes_store(struct wr_memory *memory, const struct wr_recipe *recipe);
 
 /* Adds a paragraph for the model, or nothing if there are none for the page. */

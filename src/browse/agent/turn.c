@@ -4,6 +4,7 @@
 #include "browse/agent/run.h"
 
 #define SKIPPED "skipped: an earlier call of this reply did not go as planned, so this did not run."
+#define NOT_LAST "skipped: finish must be the last call of its reply, so the task is still open."
 
 struct call {
 	const char *tool;
@@ -106,18 +107,37 @@ static int run_call(struct call *call, struct wr_run *run, const char *problem)
 				     : "the only tools are runProgram and finish");
 }
 
+static int note_skipped(struct wr_run *run, size_t count)
+{
+	return wr_browse_note(run->browse, "plan",
+			      json_pack("{s:o, s:I}", "detail",
+					json_sprintf("%zu later call%s of that reply did not run",
+						     count, count == 1 ? "" : "s"),
+					"skipped", (json_int_t)count));
+}
+
 int wr_run_calls(const char **results, struct wr_run *run, const struct wr_reply *reply)
 {
-	bool goes_on = true;
+	size_t count = reply->call_count;
+	size_t next = 0;
 	int status = WR_OK;
 
-	for (size_t i = 0; status == WR_OK && i < reply->call_count; i++) {
-		struct call call = {reply->calls[i].name, reply->calls[i].arguments, SKIPPED};
+	for (size_t i = 0; i < count; i++)
+		results[i] = SKIPPED;
+	for (bool goes_on = true; goes_on && next < count && !wr_run_must_stop(run); next++) {
+		struct call call = {reply->calls[next].name, reply->calls[next].arguments};
 
-		if (goes_on && !wr_run_must_stop(run))
-			status = run_call(&call, run, reply->calls[i].problem);
-		results[i] = call.result;
+		/* Ending here would pass the run off as whole, with the model's later steps lost.
+		 */
+		if (wr_text_equal(call.tool, "finish") && next + 1 < count) {
+			results[next] = NOT_LAST;
+			break;
+		}
+		status = run_call(&call, run, reply->calls[next].problem);
+		if (status != WR_OK)
+			return status;
+		results[next] = call.result;
 		goes_on = call.goes_on;
 	}
-	return status;
+	return next < count ? note_skipped(run, count - next) : WR_OK;
 }
