@@ -82,6 +82,7 @@ const struct cli_command *const cli_commands[] = {
 	&cli_browse_command,
 	&cli_browse_replay_command,
 	&cli_browse_check_command,
+	&cli_browse_demo_command,
 
 	/* Serving */
 	&cli_key_create_command,

@@ -113,6 +113,7 @@ extern const struct cli_command cli_demo_command;
 extern const struct cli_command cli_browse_command;
 extern const struct cli_command cli_browse_replay_command;
 extern const struct cli_command cli_browse_check_command;
+extern const struct cli_command cli_browse_demo_command;
 
 /* reconcile.c and the files named after it */
 extern const struct cli_command cli_reconcile_command;

@@ -1,0 +1,3 @@
+  resolve: {category: tickets}
+  add_note: {category: tickets}
+  assign: {category: tickets}
