@@ -55,6 +55,8 @@ target_link_libraries(libwarrant PUBLIC PkgConfig::LIBRARIES "${PG_QUERY}" "${CS
                                         Threads::Threads m)
 embed(libwarrant wr_browse_tool_list src/browse/tools.json)
 embed(libwarrant wr_draft_head src/foundry/draft_head.yaml)
+embed(libwarrant wr_sqlite_backup src/store/sqlite_backup.sql)
+embed(libwarrant wr_sqlite_drop src/store/sqlite_drop.sql)
 embed(libwarrant wr_sqlite_queries src/store/sqlite_queries.sql)
 embed(libwarrant wr_sqlite_schema src/store/sqlite_schema.sql)
 embed(libwarrant wr_sqlite_settings src/store/sqlite_settings.sql)

@@ -1135,6 +1135,79 @@ paths:
               schema: {$ref: "#/components/schemas/Erased"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/v1/erasures/searches:
+    post:
+      operationId: erasure-search
+      summary: List the payloads of a recipient or a target, or the old ones, newest first
+      x-roles: [admin]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: Give one of `recipient`, `target` and `olderThan`.
+              additionalProperties: false
+              properties:
+                recipient: {type: string}
+                target: {type: string}
+                olderThan: {type: string, description: "A duration, such as 90d."}
+                from: {type: integer, minimum: 0, description: "The `next` of the page before."}
+      responses:
+        "200":
+          description: One page. It may be empty and still have `next`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [matches]
+                properties:
+                  next: {type: integer}
+                  matches:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, kind, time, match]
+                      properties:
+                        id: {type: string}
+                        kind: {type: string}
+                        time: {type: string, format: date-time}
+                        match: {enum: [due, mention, permanent]}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/erasures/sweeps:
+    post:
+      operationId: erasure-sweep
+      summary: Erase one batch of old payloads
+      x-roles: [admin]
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [olderThan]
+              additionalProperties: false
+              properties:
+                olderThan: {type: string, description: "A duration, such as 90d."}
+      responses:
+        "200":
+          description: What the batch did. Call again while `more` is true.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [erased, spared, more]
+                properties:
+                  id: {type: string, description: "The new entry's id, or else the last one's."}
+                  erased: {type: integer}
+                  spared: {type: integer, description: "Kept for an open review or live warrant."}
+                  more: {type: boolean}
+                  replayed: {const: true}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/v1/keys:
     post:
       operationId: key-create

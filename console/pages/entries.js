@@ -61,6 +61,10 @@ function deed(entry, subject) {
       return ["Reported on ", subject];
     case "erasure":
       return ["Erased the payload of ", subject];
+    case "retention":
+      return ["Erased old payloads"];
+    case "restoration":
+      return ["Restored from a backup, which voids earlier warrants and approvals"];
     case "approval":
       return ["Approved ", subject, amount, more || ""];
     case "rejection":

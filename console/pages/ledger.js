@@ -14,6 +14,7 @@ const KINDS = [
   ...["receipt", "hold", "release", "promotion", "demotion", "override", "policy", "candidate"],
   ...["rollout", "shadow", "suggestion", "signers", "pin", "drift", "posting", "reconciliation"],
   ...["key", "revocation", "erasure"],
+  ...["retention", "restoration"],
 ];
 const DECISIONS = ["admit", "narrow", "review", "block"];
 

@@ -5,6 +5,7 @@
 #include "api/answer_grant.h"
 #include "api/identity.h"
 #include "foundry/op_history.h"
+#include "plane/custody.h"
 #include "plane/handlers.h"
 #include "reconcile/op_handlers.h"
 #include "tlog/proof.h"
@@ -127,6 +128,8 @@ static const struct description {
 	{&wr_suggestion_accept_handler, {{"entry", JSON_STRING}, {"status", JSON_STRING}}},
 	{&wr_suggestion_dismiss_handler, {{"entry", JSON_STRING}, {"status", JSON_STRING}}},
 	{&wr_erase_handler, {{"entry", JSON_STRING}, {"erased", JSON_TRUE}}},
+	{&wr_erasure_search_handler, {{"matches", JSON_ARRAY}}},
+	{&wr_erasure_sweep_handler, {{"erased", JSON_INTEGER}, {"spared", JSON_INTEGER}}},
 	{&wr_key_create_handler, {{"key", JSON_STRING}}, is_new_key},
 	{&wr_key_list_handler, {{"keys", JSON_ARRAY}}},
 	{&wr_key_revoke_handler, {{"name", JSON_STRING}, {"revoked", JSON_TRUE}}},

@@ -4,6 +4,7 @@
 
 #include "api/identity.h"
 #include "foundry/op_history.h"
+#include "plane/custody.h"
 #include "plane/handlers.h"
 #include "reconcile/op_handlers.h"
 #include "views/views.h"
@@ -89,6 +90,9 @@ const struct wr_operation wr_operations[] = {
 	{"hold-lift", "POST", "/holds/{id}/lift", NULL, ADMIN_ONLY, &wr_hold_lift_handler},
 	{"autonomy-set", "POST", "/autonomy", NULL, ADMIN_ONLY, &wr_autonomy_set_handler},
 	{"erase", "POST", "/erasures", NULL, ADMIN_ONLY, &wr_erase_handler},
+	{"erasure-search", "POST", "/erasures/searches", NULL, ADMIN_ONLY,
+	 &wr_erasure_search_handler},
+	{"erasure-sweep", "POST", "/erasures/sweeps", NULL, ADMIN_ONLY, &wr_erasure_sweep_handler},
 	{"key-create", "POST", "/keys", NULL, ADMIN_ONLY, &wr_key_create_handler},
 	{"key-list", "GET", "/keys", NULL, ADMIN_ONLY, &wr_key_list_handler},
 	{"key-revoke", "POST", "/keys/{name}/revoke", NULL, ADMIN_ONLY, &wr_key_revoke_handler},

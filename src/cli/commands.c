@@ -67,6 +67,8 @@ const struct cli_command *const cli_commands[] = {
 	&cli_pubkey_command,
 	&cli_prove_command,
 	&cli_erase_command,
+	&cli_backup_command,
+	&cli_restore_command,
 
 	/* Reconciling */
 	&cli_reconcile_command,

@@ -84,7 +84,11 @@ extern const struct cli_command cli_export_command;
 extern const struct cli_command cli_checkpoint_command;
 extern const struct cli_command cli_pubkey_command;
 extern const struct cli_command cli_prove_command;
+
+/* erase.c, backup.c, restore.c */
 extern const struct cli_command cli_erase_command;
+extern const struct cli_command cli_backup_command;
+extern const struct cli_command cli_restore_command;
 
 /* report.c */
 extern const struct cli_command cli_report_command;

@@ -1,4 +1,4 @@
-/* Taking things out of the ledger: export, checkpoint, pubkey, prove and erase. */
+/* Taking things out of the ledger: export, checkpoint, pubkey and prove. */
 #include <stdio.h>
 #include <string.h>
 
@@ -120,29 +120,4 @@ const struct cli_command cli_prove_command = {
 	.details = "The format is c2sp.org/tlog-proof, with the entry's text as its extra data.\n",
 	.example = "warrant prove d_2 > d_2.tlog-proof",
 	.run = prove,
-};
-
-static int erase(struct cli *cli)
-{
-	json_t *answer = NULL;
-	int status = cli_call(&answer, cli, "erase", "id", cli->operand);
-
-	if (status == WR_OK && cli->json)
-		cli_say_json(answer);
-	else if (status == WR_OK)
-		cli_say("Erased the payload of %s, recorded as %s.", cli_text(answer, "id"),
-			cli_text(answer, "entry"));
-	return status;
-}
-
-const struct cli_command cli_erase_command = {
-	.name = "erase",
-	.operand = "ID",
-	.summary = "Erase the payload of a decision, a verdict or a receipt",
-	.details = "Its arguments, target and recipient are gone for good. The entry stays, with "
-		   "the actor,\n"
-		   "tool, amount and verdict, and so does every proof.\n",
-	.example = "warrant erase d_2",
-	.options = {CLI_IDEMPOTENCY_OPTION},
-	.run = erase,
 };

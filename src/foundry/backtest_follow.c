@@ -139,6 +139,7 @@ int wr_backtest_follow(bool *applied, struct wr_backtest_turn *turn)
 	case WR_KIND_CANCELLATION:
 	case WR_KIND_RECEIPT:
 		return follow_decision(applied, turn);
+	case WR_KIND_RESTORATION:
 	case WR_KIND_HOLD:
 	case WR_KIND_RELEASE:
 	case WR_KIND_PIN:

@@ -12,7 +12,7 @@ const char *const wr_kind_names[] = {
 	"approval",   "rejection",      "sample",       "hold",       "release",
 	"promotion",  "demotion",       "override",     "pin",        "drift",
 	"candidate",  "rollout",        "shadow",       "signers",    "suggestion",
-	"posting",    "reconciliation", NULL,
+	"posting",    "reconciliation", "restoration",  "retention",  NULL,
 };
 const char *const wr_stage_names[] = {"none", "shadow", "actors", "all", NULL};
 const char *const wr_comparison_names[] = {
@@ -62,6 +62,7 @@ enum type {
 #define SUGGESTION ONLY(WR_KIND_SUGGESTION)
 #define POSTING ONLY(WR_KIND_POSTING)
 #define RECONCILIATION ONLY(WR_KIND_RECONCILIATION)
+#define RETENTION ONLY(WR_KIND_RETENTION)
 #define LEVEL (PROMOTION | DEMOTION | OVERRIDE)
 #define FOLLOW_UP                                                                                  \
 	(REDEMPTION | REFUSAL | CANCELLATION | RECEIPT | ERASURE | APPROVAL | REJECTION | SAMPLE | \
@@ -91,6 +92,7 @@ static const struct field {
 	{"by", TEXT, AT(by), 0, ALL},
 	{"byHost", FLAG, AT(by_host), 0, APPROVAL},
 	{"category", TEXT, AT(category), LEVEL, DECISION | DRIFT},
+	{"cleared", NUMBER, AT(cleared), RETENTION},
 	{"cohort", TEXTS, AT(cohort), 0, POLICY | ROLLOUT},
 	{"comparison", WORD, AT(comparison), SHADOW, 0, wr_comparison_names},
 	{"corrects", NUMBER, AT(corrects), 0, DECISION},
@@ -143,6 +145,7 @@ static const struct field {
 	{"subject", NUMBER, AT(subject), FOLLOW_UP | POSTING | ROLLOUT | SHADOW,
 	 LEVEL | PIN | POLICY},
 	{"supersedes", NUMBER, AT(supersedes), 0, DECISION},
+	{"swept", NUMBER, AT(swept), RETENTION},
 	{"target", TEXT, AT(target), 0, DECISION},
 	{"targets", TEXT, AT(targets), HOLD},
 	{"time", TIME, AT(time), ALL},

@@ -35,6 +35,8 @@ enum wr_kind {
 	WR_KIND_SUGGESTION,
 	WR_KIND_POSTING,
 	WR_KIND_RECONCILIATION,
+	WR_KIND_RESTORATION,
+	WR_KIND_RETENTION,
 };
 
 /* An operator has no key: it is whoever opened the state folder. */
@@ -164,6 +166,10 @@ struct wr_entry {
 
 	/* ledger */
 	bool generated; /* the demo made its traffic up */
+
+	/* retention: see ledger/retention.h */
+	int64_t cleared;
+	int64_t swept;
 
 	/* receipt */
 	enum wr_receipt_status status;

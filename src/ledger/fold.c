@@ -5,6 +5,8 @@
 #include "ledger/ladders.h"
 #include "ledger/pins.h"
 #include "ledger/postings.h"
+#include "ledger/restoration.h"
+#include "ledger/retention.h"
 #include "ledger/reviewers.h"
 #include "ledger/reviews.h"
 #include "ledger/shadows.h"
@@ -186,6 +188,12 @@ static void fold_by_kind(struct wr_fold *fold, struct wr_tables *tables,
 	case WR_KIND_POSTING:
 	case WR_KIND_RECONCILIATION:
 		wr_postings_fold(tables, entry);
+		break;
+	case WR_KIND_RESTORATION:
+		wr_restoration_fold(tables, entry);
+		break;
+	case WR_KIND_RETENTION:
+		wr_retention_fold(tables, entry);
 		break;
 	case WR_KIND_LEDGER:
 	case WR_KIND_REFUSAL:

@@ -6,6 +6,7 @@
 
 #include "base/time.h"
 #include "ledger/read.h"
+#include "store/clock.h"
 
 static void hash_note(struct wr_hash *out, const char *note)
 {
@@ -143,6 +144,8 @@ int wr_ledger_load_head(struct wr_ledger *ledger)
 
 	int64_t clock = wr_ledger_clock(ledger);
 
+	if (ledger->writes)
+		clock = wr_clock_correct(ledger->clock, clock, ledger->head.time);
 	ledger->now = clock > ledger->head.time ? clock : ledger->head.time + 1;
 	return WR_OK;
 }

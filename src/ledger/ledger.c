@@ -8,6 +8,7 @@
 #include "base/encoding.h"
 #include "base/json_write.h"
 #include "ledger/head.h"
+#include "store/clock.h"
 
 #define NONCE_SIZE 16
 #define LEDGER_ID_SIZE 12
@@ -43,6 +44,7 @@ int wr_ledger_begin(struct wr_ledger *ledger, enum wr_access access)
 {
 	ledger->head = ledger->trusted;
 	ledger->fresh = NULL;
+	ledger->writes = access == WR_WRITE;
 	ledger->broken = false;
 	return ledger->store->backend->begin(ledger->store, access);
 }
@@ -172,6 +174,8 @@ int wr_ledger_commit(struct wr_ledger *ledger)
 {
 	int status = ledger->store->backend->commit(ledger->store);
 
+	if (status == WR_OK && fresh_count(ledger) > 0)
+		wr_clock_note_commit(ledger->clock, ledger->head.time);
 	if (status == WR_OK)
 		wr_head_trust(ledger);
 	return status;

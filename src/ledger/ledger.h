@@ -38,6 +38,7 @@ struct wr_ledger {
 	struct wr_keyring keyring;
 	bool has_keyring;
 	int64_t generated_time; /* unless 0, it is the clock, and a new ledger says `generated` */
+	struct wr_clock *clock; /* see store/clock.h; null for a ledger that is not in service */
 
 	struct wr_head trusted; /* the last head that this connection checked or committed */
 	struct wr_hash
@@ -49,6 +50,7 @@ struct wr_ledger {
 	struct wr_head head;          /* `trusted`, plus what has been appended */
 	const struct wr_hash **fresh; /* each appended row's hashes */
 	int64_t now;
+	bool writes;
 	bool broken; /* an append failed half way, so nothing may be committed */
 
 	struct wr_fold fold;

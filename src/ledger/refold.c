@@ -1,6 +1,7 @@
 #include "ledger/refold.h"
 
 #include "ledger/postings.h"
+#include "ledger/restoration.h"
 #include "ledger/reviews.h"
 #include "ledger/signers.h"
 #include "ledger/state.h"
@@ -55,12 +56,13 @@ static int check_signature(struct wr_refold *refold, struct wr_arena *arena,
 static int check_unspent(struct wr_refold *refold, struct wr_arena *arena,
 			 const struct wr_entry *entry)
 {
-	struct wr_standing standing;
-	int status = wr_standing_read(&standing, refold->fold.store, arena, entry->subject);
+	struct wr_tables tables = {refold->fold.store, arena};
+	struct wr_standing standing = wr_standing_get(&tables, entry->subject);
 
-	if (status == WR_OK && (wr_standing_is_used(&standing) || wr_standing_is_void(&standing)))
+	if (wr_standing_is_used(&standing) || wr_standing_is_void(&standing) ||
+	    wr_restoration_voids(&tables, entry->subject))
 		note_breach(refold, entry, "its warrant was already used or void");
-	return status;
+	return tables.status;
 }
 
 static int check_posting(struct wr_refold *refold, struct wr_arena *arena,

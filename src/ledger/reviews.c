@@ -161,6 +161,22 @@ void wr_reviews_fold_step(struct wr_tables *tables, const struct wr_rollout *bef
 	wr_arena_free(&arena);
 }
 
+void wr_reviews_fold_restoration(struct wr_tables *tables, const struct wr_entry *restoration)
+{
+	struct wr_arena arena = {0};
+	struct wr_pair pair = {""};
+
+	while ((pair = wr_tables_next(tables, SPACE_OPEN, "", pair.key)).key != NULL) {
+		struct wr_tables passing = {tables->store, &arena};
+
+		wr_arena_reset(&arena);
+		wr_reviews_withdraw(&passing, wr_tables_number(&passing, SPACE_OPEN, pair.value),
+				    restoration);
+		tables->status = passing.status;
+	}
+	wr_arena_free(&arena);
+}
+
 static void add_name(struct wr_texts *names, struct wr_tables *tables, const struct wr_entry *entry)
 {
 	const char *author = entry->by != NULL ? entry->by : WR_OPERATOR_NAME;

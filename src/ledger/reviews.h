@@ -71,6 +71,7 @@ int64_t wr_reviews_next_queued(const char **cursor, struct wr_tables *tables, in
 
 /* For the fold. */
 void wr_reviews_fold_policy(struct wr_tables *tables);
+void wr_reviews_fold_restoration(struct wr_tables *tables, const struct wr_entry *restoration);
 void wr_reviews_fold_step(struct wr_tables *tables, const struct wr_rollout *before,
 			  const struct wr_rollout *after);
 void wr_reviews_fold_decision(struct wr_tables *tables, const struct wr_entry *decision,

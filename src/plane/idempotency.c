@@ -4,6 +4,7 @@
 
 #include "base/time.h"
 #include "ledger/state.h"
+#include "plane/custody.h"
 
 #define LIFETIME (24 * WR_HOUR)
 
@@ -76,6 +77,9 @@ int wr_idempotency_look_up(struct wr_call *call, struct wr_ledger *ledger)
 		return wr_fail(WR_KEY_REUSED,
 			       "this idempotency key was used for a different request");
 
+	status = wr_permit_replay(call, ledger, &first.entry);
+	if (status != WR_OK)
+		return status;
 	call->record = first;
 	call->replayed = true;
 	return WR_OK;

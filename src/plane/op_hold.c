@@ -1,5 +1,6 @@
 /* Placing, lifting and listing holds. */
 #include "base/json_write.h"
+#include "plane/custody.h"
 #include "plane/handlers.h"
 
 /* Each decision is held against them all. One that stops everything is never refused. */
@@ -105,6 +106,8 @@ static int lift(struct wr_call *call, struct wr_ledger *ledger)
 
 	if (status == WR_NOT_FOUND || (status == WR_OK && hold.entry.kind != WR_KIND_HOLD))
 		return wr_fail(WR_NOT_FOUND, "no hold has the id \"%.80s\"", id);
+	if (status == WR_OK)
+		status = wr_permit_release(call, ledger, &hold.entry);
 	if (status == WR_OK)
 		status = wr_ledger_holds(&holds, ledger);
 	if (status != WR_OK)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/json_write.h"
+#include "ledger/restoration.h"
 #include "ledger/state.h"
 #include "ledger/warrant.h"
 #include "plane/handlers.h"
@@ -13,7 +14,8 @@ static const struct obstacle {
 	{"bad-warrant", "the warrant is not one that this ledger issued"},
 	{"action-mismatch", "the warrant is for a different action"},
 	{"already-redeemed", "the warrant has been used"},
-	{"void", "the warrant was cancelled, or its action reported as failed"},
+	{"void",
+	 "the warrant was cancelled, its action reported as failed, or the ledger restored"},
 	{"expired", "the warrant has expired"},
 	{"hold", "a hold stops this action"},
 	{"no-warrant", "the decision granted nothing"},
@@ -41,12 +43,14 @@ static int refuse_for(struct wr_call *call, const char *code)
 /* Adds what has already happened to the warrant, if anything, to the call's reasons. */
 static int check_unspent(struct wr_call *call, struct wr_ledger *ledger, int64_t decision)
 {
-	struct wr_standing standing;
-	int status = wr_standing_read(&standing, ledger->store, &call->arena, decision);
+	struct wr_tables tables = {ledger->store, &call->arena};
+	struct wr_standing standing = wr_standing_get(&tables, decision);
+	bool is_void = wr_standing_is_void(&standing) || wr_restoration_voids(&tables, decision);
+	int status = tables.status;
 
 	if (status == WR_OK && wr_standing_is_used(&standing))
 		status = wr_texts_add(&call->reasons, &call->arena, "already-redeemed");
-	if (status == WR_OK && wr_standing_is_void(&standing))
+	if (status == WR_OK && is_void)
 		status = wr_texts_add(&call->reasons, &call->arena, "void");
 	return status;
 }

@@ -12,6 +12,7 @@
 #include "plane/queue.h"
 #include "plane/transaction.h"
 #include "plane/waiting.h"
+#include "store/clock.h"
 
 #define READERS 4
 #define AUDITORS 2
@@ -50,7 +51,11 @@ static int open_ledger(struct wr_ledger **out, const struct wr_plane *plane, boo
 	struct wr_store *store = NULL;
 	int status = wr_site_open_store(&store, &plane->site, plane->tenant, create);
 
-	return status == WR_OK ? wr_ledger_open(out, store, &plane->secret) : status;
+	if (status == WR_OK)
+		status = wr_ledger_open(out, store, &plane->secret);
+	if (status == WR_OK)
+		(*out)->clock = wr_clock_open(&(*out)->arena, plane->site.folder, plane->tenant);
+	return status;
 }
 
 /*

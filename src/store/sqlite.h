@@ -1,7 +1,8 @@
-/* What the two halves of the SQLite back end share: the connection, and its tables. */
+/* What the parts of the SQLite back end share: the connection, its tables, and the purge. */
 #ifndef WR_STORE_SQLITE_H
 #define WR_STORE_SQLITE_H
 
+#include <limits.h>
 #include <sqlite3.h>
 
 #include "store/store.h"
@@ -34,12 +35,20 @@ enum wr_query {
 	WR_QUERY_COUNT,
 };
 
+/* The database file's methods, with another way to write. */
+struct wr_sqlite_scrubber {
+	sqlite3_io_methods methods;
+	const sqlite3_io_methods *plain;
+};
+
 struct wr_sqlite {
 	struct wr_store store;
 	sqlite3 *database;
-	int turnstile; /* the lock file, or -1 for a scratch store */
+	int turnstile; /* the lock file, or -1 for a scratch store or a backup */
 	int64_t waiting_since;
-	bool erased; /* this transaction erased a payload */
+	bool erased;                 /* this transaction erased a payload */
+	char purge_marker[PATH_MAX]; /* see sqlite_purge.c; empty where there is no log */
+	struct wr_sqlite_scrubber scrubber;
 	sqlite3_stmt *statements[WR_QUERY_COUNT];
 };
 
@@ -61,5 +70,16 @@ int wr_sqlite_begin(struct wr_store *store, enum wr_access access);
 int wr_sqlite_commit(struct wr_store *store);
 void wr_sqlite_rollback(struct wr_store *store);
 void wr_sqlite_close(struct wr_store *store);
+int wr_sqlite_clear(struct wr_store *store);
+
+/* Copies the write-ahead log into the database and empties it, unless others are in the way. */
+bool wr_sqlite_empty_log(struct wr_sqlite *sqlite, int64_t patience);
+
+/* sqlite_scrub.c: once, for a database whose file is open. */
+void wr_sqlite_scrub_writes(struct wr_sqlite *sqlite);
+
+/* sqlite_purge.c: outside a transaction. Neither sets a message. */
+void wr_sqlite_purge_after_erasure(struct wr_sqlite *sqlite);
+void wr_sqlite_purge_if_owed(struct wr_sqlite *sqlite);
 
 #endif

@@ -11,11 +11,14 @@
 
 #include "base/time.h"
 #include "store/sqlite.h"
+#include "store/sqlite_files.h"
 
 #define APPLICATION_ID 1465011796
+#define BACKUP_APPLICATION_ID 1465011778
 #define LOCK_TIMEOUT (15 * WR_SECOND)
-#define PURGE_TIMEOUT (WR_SECOND / 4)
 
+extern const char wr_sqlite_backup[];
+extern const char wr_sqlite_drop[];
 extern const char wr_sqlite_queries[];
 extern const char wr_sqlite_schema[];
 extern const char wr_sqlite_settings[];
@@ -173,14 +176,24 @@ int wr_sqlite_require_transaction(const struct wr_sqlite *sqlite)
 	return WR_OK;
 }
 
-/*
- * The log still holds the pages that an erased payload was on. Emptying it waits for readers and
- * holds up writers, so it is given up quickly; the last connection to close empties it anyway.
- */
-static void purge_log(struct wr_sqlite *sqlite)
+bool wr_sqlite_empty_log(struct wr_sqlite *sqlite, int64_t patience)
 {
-	sqlite->waiting_since = wr_time_steady() - LOCK_TIMEOUT + PURGE_TIMEOUT;
-	sqlite3_wal_checkpoint_v2(sqlite->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+	/* A cached page has not been scrubbed, and a later change would put it back in the log. */
+	sqlite3_db_release_memory(sqlite->database);
+	sqlite->waiting_since = wr_time_steady() - LOCK_TIMEOUT + patience;
+	return sqlite3_wal_checkpoint_v2(sqlite->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL,
+					 NULL) == SQLITE_OK;
+}
+
+int wr_sqlite_clear(struct wr_store *store)
+{
+	struct wr_sqlite *sqlite = (struct wr_sqlite *)store;
+	int status = wr_sqlite_require_transaction(sqlite);
+
+	sqlite->erased = true;
+	if (status == WR_OK)
+		status = run_script(sqlite, wr_sqlite_drop);
+	return status == WR_OK ? run_script(sqlite, wr_sqlite_schema) : status;
 }
 
 int wr_sqlite_commit(struct wr_store *store)
@@ -191,7 +204,7 @@ int wr_sqlite_commit(struct wr_store *store)
 	if (status == WR_OK)
 		status = run(sqlite, WR_COMMIT);
 	if (status == WR_OK && sqlite->erased)
-		purge_log(sqlite);
+		wr_sqlite_purge_after_erasure(sqlite);
 	return status;
 }
 
@@ -200,10 +213,11 @@ void wr_sqlite_rollback(struct wr_store *store)
 {
 	struct wr_sqlite *sqlite = (struct wr_sqlite *)store;
 
-	if (sqlite3_get_autocommit(sqlite->database))
-		return;
-	sqlite3_step(sqlite->statements[WR_ROLLBACK]);
-	sqlite3_reset(sqlite->statements[WR_ROLLBACK]);
+	if (!sqlite3_get_autocommit(sqlite->database)) {
+		sqlite3_step(sqlite->statements[WR_ROLLBACK]);
+		sqlite3_reset(sqlite->statements[WR_ROLLBACK]);
+	}
+	wr_sqlite_purge_if_owed(sqlite);
 }
 
 void wr_sqlite_close(struct wr_store *store)
@@ -234,7 +248,11 @@ static int check_format(bool *empty, struct wr_sqlite *sqlite)
 	status = wr_sqlite_finish(sqlite, statement, result);
 	if (status != WR_OK || *empty)
 		return status;
-	if (application != APPLICATION_ID)
+	if (application == BACKUP_APPLICATION_ID && sqlite->turnstile >= 0)
+		return wr_fail(WR_UNAVAILABLE,
+			       "this is a backup, in which spent warrants look new; "
+			       "move it out and run `warrant restore` on it");
+	if (application != APPLICATION_ID && application != BACKUP_APPLICATION_ID)
 		return wr_fail(WR_DAMAGED, "this database is not a warrant ledger");
 	if (version != WR_FORMAT_VERSION) {
 		return wr_fail(WR_UNAVAILABLE,
@@ -269,9 +287,10 @@ static int create_if_empty(struct wr_sqlite *sqlite)
 	return status;
 }
 
-static int connect_to(struct wr_sqlite *sqlite, const char *path)
+static int connect_to(struct wr_sqlite *sqlite, const char *path, bool writes)
 {
-	const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+	const int flags = SQLITE_OPEN_NOMUTEX | (writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
+							: SQLITE_OPEN_READONLY);
 	sqlite3_stmt *rollback;
 	int status = to_status(sqlite, sqlite3_open_v2(path, &sqlite->database, flags, NULL));
 
@@ -292,6 +311,7 @@ static int open_file(struct wr_sqlite *sqlite, const char *path, bool create)
 	if (!create && access(path, F_OK) != 0 && errno == ENOENT)
 		return wr_fail(WR_NOT_FOUND, "there is no ledger");
 
+	snprintf(sqlite->purge_marker, sizeof(sqlite->purge_marker), "%s-purge", path);
 	snprintf(lock_path, sizeof(lock_path), "%s-lock", path);
 	sqlite->turnstile = open(lock_path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (sqlite->turnstile < 0)
@@ -305,8 +325,10 @@ static int open_file(struct wr_sqlite *sqlite, const char *path, bool create)
 	if (create)
 		mknod(path, S_IFREG | 0600, 0);
 
-	int status = connect_to(sqlite, path);
+	int status = connect_to(sqlite, path, true);
 
+	if (status == WR_OK)
+		wr_sqlite_scrub_writes(sqlite);
 	if (status == WR_OK && create)
 		status = create_if_empty(sqlite);
 	if (status == WR_OK)
@@ -316,14 +338,32 @@ static int open_file(struct wr_sqlite *sqlite, const char *path, bool create)
 	return status == WR_OK ? run_script(sqlite, wr_sqlite_settings) : status;
 }
 
-static int open_scratch(struct wr_sqlite *sqlite)
+static int open_scratch(struct wr_sqlite *sqlite, const char *path, bool create)
 {
-	int status = connect_to(sqlite, "");
+	int status = connect_to(sqlite, path, create);
 
 	return status == WR_OK ? run_script(sqlite, wr_sqlite_schema) : status;
 }
 
-static int open_store(struct wr_store **out, const char *path, bool create)
+static int open_backup(struct wr_sqlite *sqlite, const char *path, bool create)
+{
+	bool empty = false;
+	int status = connect_to(sqlite, path, create);
+
+	if (status == WR_OK && create)
+		status = run_script(sqlite, wr_sqlite_schema);
+	if (status == WR_OK && create)
+		status = run_script(sqlite, wr_sqlite_backup);
+	if (status == WR_OK)
+		status = check_format(&empty, sqlite);
+	if (status == WR_OK && empty)
+		status = wr_fail(WR_DAMAGED, "it is empty");
+	return status == WR_OK ? run_script(sqlite, wr_sqlite_settings) : status;
+}
+
+typedef int opener(struct wr_sqlite *sqlite, const char *path, bool create);
+
+static int open_store(struct wr_store **out, opener *open_as, const char *path, bool create)
 {
 	struct wr_sqlite *sqlite = calloc(1, sizeof(*sqlite));
 
@@ -332,7 +372,7 @@ static int open_store(struct wr_store **out, const char *path, bool create)
 	sqlite->store.backend = &wr_sqlite_backend;
 	sqlite->turnstile = -1;
 
-	int status = path != NULL ? open_file(sqlite, path, create) : open_scratch(sqlite);
+	int status = open_as(sqlite, path, create);
 
 	if (status != WR_OK) {
 		wr_sqlite_close(&sqlite->store);
@@ -344,10 +384,15 @@ static int open_store(struct wr_store **out, const char *path, bool create)
 
 int wr_sqlite_open(struct wr_store **out, const char *path, bool create)
 {
-	return open_store(out, path, create);
+	return open_store(out, open_file, path, create);
 }
 
 int wr_sqlite_open_scratch(struct wr_store **out)
 {
-	return open_store(out, NULL, true);
+	return open_store(out, open_scratch, "", true);
+}
+
+int wr_sqlite_open_backup(struct wr_store **out, const char *path, bool create)
+{
+	return open_store(out, open_backup, path, create);
 }

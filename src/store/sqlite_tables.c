@@ -301,6 +301,7 @@ const struct wr_store_backend wr_sqlite_backend = {
 	.commit = wr_sqlite_commit,
 	.rollback = wr_sqlite_rollback,
 	.close = wr_sqlite_close,
+	.clear = wr_sqlite_clear,
 	.head_get = head_get,
 	.head_put = head_put,
 	.row_append = row_append,

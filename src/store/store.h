@@ -55,6 +55,9 @@ struct wr_store_backend {
 	void (*rollback)(struct wr_store *store);
 	void (*close)(struct wr_store *store);
 
+	/* Removes the head, every row and all state, to make room for a backup. */
+	int (*clear)(struct wr_store *store);
+
 	/* Gives null if there is no head. */
 	int (*head_get)(const char **out, struct wr_store *store, struct wr_arena *arena);
 	int (*head_put)(struct wr_store *store, const char *note);

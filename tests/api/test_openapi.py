@@ -82,6 +82,8 @@ def test_every_operation_takes_and_gives_what_the_document_says(warrant):
         call("receipt", {"id": narrowed["id"], "status": "succeeded", "note": "re_1"})
         call("receipt", {"id": blocked["id"], "status": "unknown", "action": refund(9500)})
         call("erase", {"id": admitted["id"]})
+        assert call("erasure-search", {"recipient": "support-1"}).json["matches"]
+        call("erasure-sweep", {"olderThan": "90d"})
         call("key-create", {"name": "fleet", "role": "agent", "actor": "support-*"})
         call("key-list")
         call("key-revoke", name="fleet")

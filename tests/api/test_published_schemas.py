@@ -67,6 +67,8 @@ def test_every_kind_of_entry_fits(warrant):
     warrant.apply(payouts.OPEN_POLICY)
     payouts.post(warrant, payouts.many(1))
     warrant.run("policy", "signers", "--require", warrant.pubkey())
+    warrant.run("erase", "--older-than", "1ms")
+    warrant.run("restore", "--in-place")
 
     entries = [json.loads(line["entry"]) for line in warrant.run("export").lines[:-1]]
     kinds = {schemas.check("entry", entry)["kind"] for entry in entries}
