@@ -67,6 +67,7 @@ embed(libwarrant wr_posting_policy src/reconcile/posting_policy.yaml)
 include(cmake/browse_agent.cmake)
 include(cmake/browse_page.cmake)
 include(cmake/console.cmake)
+include(cmake/doctor.cmake)
 include(cmake/packs.cmake)
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)

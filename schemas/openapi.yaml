@@ -679,6 +679,63 @@ paths:
               schema: {type: string}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/v1/pubkeys:
+    get:
+      operationId: pubkey-list
+      summary: Every verifier key that the ledger has had, and the next
+      x-roles: [agent, enforcer, reviewer, auditor, admin]
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/VerifierKeys"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: pubkey-rotate
+      summary: Replace the signing key
+      x-roles: [admin]
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                overlap: {type: string, default: 30d, description: "How long the old key signs too: 0 to 365d."}
+                note: {type: string}
+      responses:
+        "200":
+          description: The new key signs from now on.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SigningRotation"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/consistency:
+    get:
+      operationId: consistency
+      summary: The latest checkpoint, and a proof that it extends an earlier tree
+      x-roles: [agent, enforcer, reviewer, auditor, admin]
+      parameters:
+        - name: from
+          in: query
+          description: The earlier tree's size.
+          schema: {type: integer, minimum: 0, default: 0}
+        - name: to
+          in: query
+          description: The later tree's size, at least `from`. By default the checkpoint's.
+          schema: {type: integer, minimum: 0}
+      responses:
+        "200":
+          description: There is no proof if either size is beyond the checkpoint.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Consistency"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/v1/entries:
     get:
       operationId: log
@@ -2221,6 +2278,7 @@ components:
             time: {$ref: "#/components/schemas/Time"}
             request: {$ref: "#/components/schemas/PacketRequest"}
             checkpoint: {type: string}
+            handovers: {$ref: "#/components/schemas/Texts"}
         - type: object
           required: [entry, proof]
           properties:
@@ -2318,6 +2376,45 @@ components:
         files: {$ref: "#/components/schemas/Files"}
         note: {type: string, description: "A signed note that the policy was active at `issued`."}
         proof: {type: string, description: "Of the entry that made it active."}
+
+    VerifierKeys:
+      type: object
+      required: [keys, next]
+      properties:
+        keys:
+          type: array
+          items:
+            type: object
+            required: [id, time, number, key]
+            properties:
+              id: {type: string}
+              time: {$ref: "#/components/schemas/Time"}
+              number: {type: integer}
+              key: {type: string}
+              overlapEnds: {$ref: "#/components/schemas/Time"}
+              lastSize: {type: integer, description: "If it is retired: the largest tree that it may sign."}
+        next: {type: string}
+        handovers: {$ref: "#/components/schemas/Texts"}
+
+    SigningRotation:
+      type: object
+      required: [id, time, number, key, handover]
+      properties:
+        id: {type: string}
+        time: {$ref: "#/components/schemas/Time"}
+        number: {type: integer}
+        key: {type: string}
+        handover: {type: string}
+        overlapEnds: {$ref: "#/components/schemas/Time"}
+        replayed: {const: true}
+
+    Consistency:
+      type: object
+      required: [checkpoint]
+      properties:
+        checkpoint: {type: string}
+        proof: {type: array, items: {type: string}, description: "RFC 9162, section 2.1.4, in base64."}
+        handovers: {$ref: "#/components/schemas/Texts"}
 
     SignersRequest:
       type: object

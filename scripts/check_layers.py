@@ -8,7 +8,7 @@ from pathlib import Path
 # Lowest first. docs/architecture.md says what each is for.
 LAYERS = ["base", "cedar", "tlog", "inspect", "policy", "gate", "import", "store", "ledger", "net"]
 LAYERS += ["plane", "door", "views", "foundry", "reconcile", "browse", "api", "notify"]
-LAYERS += ["console", "http", "mcp", "hook", "proxy", "cli"]
+LAYERS += ["witness", "doctor", "console", "http", "mcp", "hook", "proxy", "cli"]
 
 PURE_LAYERS = {"cedar", "tlog", "inspect", "policy", "gate", "import"}
 IMPURE_CALL = re.compile(

@@ -89,6 +89,8 @@ function deed(entry, subject) {
       return ["Compared ", subject, ` under the other policy: ${entry.comparison}`];
     case "signers":
       return "Set whose signature a policy needs";
+    case "rotation":
+      return "Replaced the signing key";
     case "posting":
       return ["Posted the payout of ", subject];
     case "reconciliation":

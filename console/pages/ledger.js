@@ -13,8 +13,7 @@ const KINDS = [
   ...["decision", "approval", "rejection", "sample", "redemption", "refusal", "cancellation"],
   ...["receipt", "hold", "release", "promotion", "demotion", "override", "policy", "candidate"],
   ...["rollout", "shadow", "suggestion", "signers", "pin", "drift", "posting", "reconciliation"],
-  ...["key", "revocation", "erasure"],
-  ...["retention", "restoration"],
+  ...["key", "revocation", "erasure", "retention", "restoration", "rotation"],
 ];
 const DECISIONS = ["admit", "narrow", "review", "block"];
 

@@ -7,6 +7,7 @@
 #include "foundry/op_history.h"
 #include "plane/custody.h"
 #include "plane/handlers.h"
+#include "plane/op_signing.h"
 #include "reconcile/op_handlers.h"
 #include "tlog/proof.h"
 #include "views/views.h"
@@ -107,6 +108,9 @@ static const struct description {
 	{&wr_reconciliation_show_handler, {{"id", JSON_STRING}, {"time", JSON_STRING}}},
 	{&wr_checkpoint_handler, .test = is_checkpoint},
 	{&wr_pubkey_handler, .test = is_pubkey},
+	{&wr_pubkey_list_handler, {{"keys", JSON_ARRAY}, {"next", JSON_STRING}}},
+	{&wr_pubkey_rotate_handler, {{"key", JSON_STRING}, {"handover", JSON_STRING}}},
+	{&wr_consistency_handler, {{"checkpoint", JSON_STRING}}},
 	{&wr_log_handler, {{"entries", JSON_ARRAY}}},
 	{&wr_explain_handler, {{"entry", JSON_OBJECT}, {"later", JSON_ARRAY}}},
 	{&wr_prove_handler, .test = is_proof},

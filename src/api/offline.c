@@ -4,15 +4,17 @@
 #include "base/time.h"
 #include "ledger/warrant.h"
 #include "plane/handlers.h"
+#include "tlog/verifiers.h"
 
 static int open_warrant(struct wr_warrant *out, struct wr_arena *arena,
-			const struct wr_verifier *verifier, const char *token)
+			const struct wr_verifiers *keys, const char *token)
 {
 	struct wr_checkpoint checkpoint;
 	int status = wr_warrant_decode(out, arena, token);
 
 	if (status == WR_OK)
-		status = wr_checkpoint_open(&checkpoint, arena, verifier, out->proof.note);
+		status = wr_verifiers_open_checkpoint(&checkpoint, NULL, arena, keys,
+						      out->proof.note);
 	return status == WR_OK ? wr_warrant_check(out, arena, &checkpoint) : status;
 }
 
@@ -39,7 +41,7 @@ static int judge(const char **reason, const struct wr_warrant *warrant, const ch
 static int check(const char **reason, struct wr_arena *arena, const char *verifier_key,
 		 const char *token, const char *action, int64_t now, unsigned flags)
 {
-	struct wr_verifier verifier;
+	struct wr_verifiers keys;
 	struct wr_warrant warrant;
 	const char *canonical = NULL;
 	json_t *json = NULL;
@@ -47,14 +49,14 @@ static int check(const char **reason, struct wr_arena *arena, const char *verifi
 	if (strlen(action) > WR_ACTION_INPUT)
 		return wr_fail(WR_TOO_LARGE, "the action is larger than 1 MiB");
 
-	int status = wr_verifier_parse(&verifier, arena, verifier_key);
+	int status = wr_verifiers_parse(&keys, arena, verifier_key);
 
 	if (status == WR_OK)
 		status = wr_json_parse(&json, arena, action, strlen(action));
 	if (status == WR_OK)
 		status = wr_read_action(&canonical, arena, json);
 	if (status == WR_OK)
-		status = open_warrant(&warrant, arena, &verifier, token);
+		status = open_warrant(&warrant, arena, &keys, token);
 	if (status == WR_REFUSED)
 		*reason = "bad-warrant";
 	return status == WR_OK ? judge(reason, &warrant, canonical, now, flags) : status;

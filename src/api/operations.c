@@ -6,6 +6,7 @@
 #include "foundry/op_history.h"
 #include "plane/custody.h"
 #include "plane/handlers.h"
+#include "plane/op_signing.h"
 #include "reconcile/op_handlers.h"
 #include "views/views.h"
 
@@ -59,6 +60,9 @@ const struct wr_operation wr_operations[] = {
 
 	{"checkpoint", "GET", "/checkpoint", NULL, ANY_KEY, &wr_checkpoint_handler},
 	{"pubkey", "GET", "/pubkey", NULL, ANY_KEY, &wr_pubkey_handler},
+	{"pubkey-list", "GET", "/pubkeys", NULL, ANY_KEY, &wr_pubkey_list_handler},
+	{"pubkey-rotate", "POST", "/pubkeys", NULL, ADMIN_ONLY, &wr_pubkey_rotate_handler},
+	{"consistency", "GET", "/consistency", NULL, ANY_KEY, &wr_consistency_handler},
 	{"log", "GET", "/entries", NULL, AUDITOR, &wr_log_handler},
 	{"explain", "GET", "/entries/{id}", NULL, AUDITOR, &wr_explain_handler},
 	{"prove", "GET", "/entries/{id}/proof", NULL, AUDITOR, &wr_prove_handler},

@@ -65,10 +65,14 @@ const struct cli_command *const cli_commands[] = {
 	&cli_packet_command,
 	&cli_checkpoint_command,
 	&cli_pubkey_command,
+	&cli_pubkey_rotate_command,
 	&cli_prove_command,
 	&cli_erase_command,
 	&cli_backup_command,
 	&cli_restore_command,
+	&cli_witness_command,
+	&cli_witness_accept_command,
+	&cli_witness_dismiss_command,
 
 	/* Reconciling */
 	&cli_reconcile_command,
@@ -91,6 +95,7 @@ const struct cli_command *const cli_commands[] = {
 	&cli_key_list_command,
 	&cli_key_revoke_command,
 	&cli_serve_command,
+	&cli_doctor_command,
 	&cli_console_command,
 	&cli_notify_command,
 	&cli_proxy_command,

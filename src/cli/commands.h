@@ -83,6 +83,11 @@ extern const struct cli_command cli_correlate_command;
 extern const struct cli_command cli_export_command;
 extern const struct cli_command cli_checkpoint_command;
 extern const struct cli_command cli_pubkey_command;
+extern const struct cli_command cli_pubkey_rotate_command;
+extern const struct cli_command cli_witness_command;
+extern const struct cli_command cli_witness_accept_command;
+extern const struct cli_command cli_witness_dismiss_command;
+extern const struct cli_command cli_doctor_command;
 extern const struct cli_command cli_prove_command;
 
 /* erase.c, backup.c, restore.c */

@@ -1,6 +1,5 @@
-/* Taking things out of the ledger: export, checkpoint, pubkey and prove. */
+/* Taking things out of the ledger: export, checkpoint and prove. */
 #include <stdio.h>
-#include <string.h>
 
 #include "base/json_write.h"
 #include "cli/commands.h"
@@ -70,11 +69,6 @@ static int print_text(struct cli *cli, const char *operation, const char *name)
 		return WR_OK;
 	}
 
-	/* A note's last newline is part of it. A key is one line, and its newline is not. */
-	size_t first_line = strcspn(call->answer.data, "\n");
-
-	if (first_line + 1 == call->answer.length)
-		wr_buffer_truncate(&call->answer, first_line);
 	wr_buffer_char(&line, '{');
 	wr_json_put_text(&line, "id", cli->operand);
 	wr_json_put_text(&line, name, call->answer.data);
@@ -94,18 +88,6 @@ const struct cli_command cli_checkpoint_command = {
 	.details = "Keep it on another machine. `verify --checkpoint` then exposes a rollback.\n",
 	.example = "warrant checkpoint > monday.txt",
 	.run = checkpoint,
-};
-
-static int pubkey(struct cli *cli)
-{
-	return print_text(cli, "pubkey", "key");
-}
-
-const struct cli_command cli_pubkey_command = {
-	.name = "pubkey",
-	.summary = "Print the key that verifies warrants and exports",
-	.example = "warrant pubkey",
-	.run = pubkey,
 };
 
 static int prove(struct cli *cli)

@@ -97,6 +97,8 @@ static void summarize(struct wr_buffer *out, const json_t *entry)
 	else if (strcmp(kind, "ledger") == 0)
 		wr_buffer_add(out, cli_text(entry, "verifier"),
 			      strcspn(cli_text(entry, "verifier"), "+"));
+	else if (strcmp(kind, "rotation") == 0)
+		add_word(out, cli_text(entry, "verifier"));
 	else if (strcmp(kind, "hold") == 0)
 		wr_buffer_printf(out, "actor %s, tool %s, target %s", cli_text(entry, "actors"),
 				 cli_text(entry, "tools"), cli_text(entry, "targets"));

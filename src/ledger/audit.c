@@ -58,22 +58,28 @@ static void tidy(struct wr_buffer *out, const char *text)
 
 int wr_audit_expect(struct wr_audit *audit, const char *saved)
 {
-	struct wr_buffer text = {.arena = &audit->arena};
+	struct wr_arena *arena = &audit->lineage.arena;
+	struct wr_buffer text = {.arena = arena};
 	struct wr_warrant warrant;
 
 	tidy(&text, saved);
 	if (wr_buffer_finish(NULL, &text) != WR_OK)
 		return WR_NO_MEMORY;
 
-	bool found = wr_warrant_decode(&warrant, &audit->arena, text.data) == WR_OK;
+	bool found = wr_warrant_decode(&warrant, arena, text.data) == WR_OK;
 
 	wr_buffer_char(&text, '\n');
-	found = found || wr_proof_parse(&warrant.proof, &audit->arena, text.data) == WR_OK;
+	found = found || wr_proof_parse(&warrant.proof, arena, text.data) == WR_OK;
 
-	int status = wr_checkpoint_open(&audit->saved, &audit->arena, audit->verifier,
-					found ? warrant.proof.note : text.data);
+	audit->saved_note = found ? warrant.proof.note : text.data;
 
-	audit->has_saved = true;
+	/* It may be signed by a key that only the entries will tell of. */
+	const struct wr_verifiers *keys = &audit->lineage.trusted;
+	int status = wr_verifiers_read_checkpoint(&audit->saved, arena, keys, audit->saved_note);
+
+	if (status == WR_REFUSED)
+		status = wr_verifiers_open_checkpoint(&audit->saved, NULL, arena, keys,
+						      audit->saved_note);
 	return status == WR_REFUSED ? wr_fail_within(WR_DAMAGED, "the saved checkpoint") : status;
 }
 
@@ -202,6 +208,8 @@ int wr_audit_entry(struct wr_audit *audit, const char *entry, const char *payloa
 	if (status == WR_OK && audit->entry.kind == WR_KIND_ERASURE)
 		status = note_erasure(audit);
 	if (status == WR_OK)
+		status = wr_lineage_entry(&audit->lineage, &audit->arena, &audit->entry);
+	if (status == WR_OK)
 		status = wr_refold_entry(&audit->refold, &audit->arena, &audit->entry);
 	if (status != WR_OK)
 		return status;
@@ -209,20 +217,30 @@ int wr_audit_entry(struct wr_audit *audit, const char *entry, const char *payloa
 	wr_merkle_leaf(&leaf, entry, strlen(entry));
 	audit->earlier_tree = audit->tree;
 	wr_frontier_append(&audit->completed, &audit->tree, &leaf);
-	if (audit->has_saved && audit->saved.size == audit->tree.size)
+	if (audit->saved_note != NULL && audit->saved.size == audit->tree.size)
 		audit->forked = !wr_checkpoint_matches(&audit->saved, &audit->tree);
 	return WR_OK;
+}
+
+static int blame_lineage(struct wr_audit *audit)
+{
+	return blame(audit, audit->lineage.culprit, "it does not name the ledger's next key");
 }
 
 static int check_head(struct wr_audit *audit, const char *note)
 {
 	struct wr_checkpoint head;
+	struct wr_verifier signer;
+	const struct wr_lineage *lineage = &audit->lineage;
 	int64_t size = audit->tree.size;
-	int status = wr_checkpoint_open(&head, &audit->arena, audit->verifier, note);
+	int status = wr_verifiers_open_checkpoint(&head, &signer, &audit->arena, &lineage->trusted,
+						  note);
 
 	if (audit->doubt.problem != NULL)
 		return settle_doubt(audit, status == WR_OK && wr_checkpoint_matches(
 								      &head, &audit->doubt.mended));
+	if (status == WR_REFUSED && lineage->is_broken)
+		return blame_lineage(audit);
 	if (status != WR_OK)
 		return status == WR_REFUSED ? wr_fail_within(WR_DAMAGED, "the checkpoint") : status;
 	if (size < head.size)
@@ -231,6 +249,10 @@ static int check_head(struct wr_audit *audit, const char *note)
 		return blame(audit, head.size, "it was added; the checkpoint does not cover it");
 	if (size == 0 || !wr_checkpoint_matches(&head, &audit->tree))
 		return blame(audit, size - 1, "it was changed, or earlier entries were rewritten");
+	if (lineage->is_broken)
+		return blame_lineage(audit);
+	if (!wr_verifier_equal(&signer, wr_lineage_last(lineage)))
+		return wr_fail(WR_DAMAGED, "the checkpoint is not signed by the key in force");
 	return WR_OK;
 }
 
@@ -246,9 +268,29 @@ static int check_payloads(struct wr_audit *audit)
 	return blame(audit, index, "its payload is there, although it was erased");
 }
 
+static int check_saved_signature(struct wr_audit *audit)
+{
+	const struct wr_lineage *lineage = &audit->lineage;
+	struct wr_checkpoint unused;
+	int status = wr_verifiers_open_checkpoint(&unused, NULL, &audit->arena, &lineage->named,
+						  audit->saved_note);
+
+	if (status != WR_REFUSED)
+		return status;
+	if (audit->forked || audit->saved.size > audit->tree.size)
+		wr_error_set("%s; if it is genuine, the ledger was rolled back or forked at a "
+			     "rotation of its key",
+			     wr_error_message());
+	return wr_fail_within(WR_DAMAGED, "the saved checkpoint");
+}
+
 static int check_saved(struct wr_audit *audit)
 {
-	if (audit->has_saved && audit->saved.size > audit->tree.size) {
+	int status = check_saved_signature(audit);
+
+	if (status != WR_OK)
+		return status;
+	if (audit->saved.size > audit->tree.size) {
 		return blame(audit, audit->tree.size,
 			     "the saved checkpoint covers it, so the ledger was rolled back");
 	}
@@ -269,30 +311,35 @@ int wr_audit_finish(struct wr_audit *audit, const char *note)
 		status = check_payloads(audit);
 	if (status == WR_OK && audit->refold.breach != NULL)
 		status = blame(audit, audit->refold.culprit, audit->refold.breach);
-	return status == WR_OK ? check_saved(audit) : status;
+	return status == WR_OK && audit->saved_note != NULL ? check_saved(audit) : status;
 }
 
-int wr_audit_report(struct wr_buffer *out, struct wr_audit *audit, int status)
+static int write_report(struct wr_buffer *out, const struct wr_audit *audit, int status)
 {
-	wr_refold_free(&audit->refold);
-	wr_marks_free(&audit->marks);
-	wr_arena_free(&audit->arena);
-	if (status != WR_OK && status != WR_DAMAGED)
-		return status;
-
 	wr_buffer_char(out, '{');
 	wr_json_put_bool(out, "ok", status == WR_OK);
 	if (status == WR_OK) {
-		wr_json_put_text(out, "origin", audit->verifier->name);
+		wr_json_put_text(out, "origin", wr_lineage_last(&audit->lineage)->name);
 		wr_json_put_integer(out, "entries", audit->tree.size);
 		wr_json_put_integer(out, "erased", audit->erased);
 	} else {
 		wr_json_put_text(out, "problem", wr_error_message());
 	}
-	if (status == WR_OK && audit->has_saved)
+	if (status == WR_OK && audit->saved_note != NULL)
 		wr_json_put_integer(out, "extends", audit->saved.size);
 	if (status != WR_OK && audit->blamed && audit->culprit >= 0)
 		wr_json_put_integer(out, "index", audit->culprit);
 	wr_buffer_char(out, '}');
 	return wr_buffer_finish(NULL, out);
+}
+
+int wr_audit_report(struct wr_buffer *out, struct wr_audit *audit, int status)
+{
+	if (status == WR_OK || status == WR_DAMAGED)
+		status = write_report(out, audit, status);
+	wr_refold_free(&audit->refold);
+	wr_marks_free(&audit->marks);
+	wr_arena_free(&audit->lineage.arena);
+	wr_arena_free(&audit->arena);
+	return status;
 }

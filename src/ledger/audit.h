@@ -1,16 +1,16 @@
 /*
  * Checks a ledger's entries as they stream past, from a store or an export. It needs only the
- * verifier key. Start one as `{.verifier = ...}`, and call wr_audit_report() whatever happens.
+ * verifier key. Start one as `{0}`, put what is trusted in its `lineage`, and call
+ * wr_audit_report() whatever happens.
  *
  * A fault is WR_DAMAGED, and the audit remembers the first entry that it concerns.
  */
 #ifndef WR_LEDGER_AUDIT_H
 #define WR_LEDGER_AUDIT_H
 
-#include "ledger/entry.h"
+#include "ledger/lineage.h"
 #include "ledger/marks.h"
 #include "ledger/refold.h"
-#include "tlog/checkpoint.h"
 
 /*
  * The last two entries disagree, so one of them is bad. The audit tries a mend, and what comes
@@ -25,7 +25,7 @@ struct wr_doubt {
 };
 
 struct wr_audit {
-	const struct wr_verifier *verifier;
+	struct wr_lineage lineage;
 	struct wr_arena arena; /* reset for each entry */
 
 	struct wr_frontier tree;
@@ -36,7 +36,7 @@ struct wr_audit {
 	int64_t erased;
 	struct wr_refold refold;
 
-	bool has_saved;
+	const char *saved_note; /* null if there is none */
 	struct wr_checkpoint saved;
 	bool forked;
 

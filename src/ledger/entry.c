@@ -12,7 +12,8 @@ const char *const wr_kind_names[] = {
 	"approval",   "rejection",      "sample",       "hold",       "release",
 	"promotion",  "demotion",       "override",     "pin",        "drift",
 	"candidate",  "rollout",        "shadow",       "signers",    "suggestion",
-	"posting",    "reconciliation", "restoration",  "retention",  NULL,
+	"posting",    "reconciliation", "restoration",  "retention",  "rotation",
+	NULL,
 };
 const char *const wr_stage_names[] = {"none", "shadow", "actors", "all", NULL};
 const char *const wr_comparison_names[] = {
@@ -63,6 +64,7 @@ enum type {
 #define POSTING ONLY(WR_KIND_POSTING)
 #define RECONCILIATION ONLY(WR_KIND_RECONCILIATION)
 #define RETENTION ONLY(WR_KIND_RETENTION)
+#define ROTATION ONLY(WR_KIND_ROTATION)
 #define LEVEL (PROMOTION | DEMOTION | OVERRIDE)
 #define FOLLOW_UP                                                                                  \
 	(REDEMPTION | REFUSAL | CANCELLATION | RECEIPT | ERASURE | APPROVAL | REJECTION | SAMPLE | \
@@ -109,10 +111,12 @@ static const struct field {
 	{"grant", TEXT, AT(grant), 0, DECISION},
 	{"grantedAction", TEXT, AT(granted_action), 0, DECISION},
 	{"grantedAmount", TEXT, AT(granted_amount), 0, DECISION},
+	{"handover", TEXT, AT(handover), ROTATION},
 	{"hasty", FLAG, AT(hasty), 0, APPROVAL},
 	{"idempotency", TEXT, AT(idempotency), 0, ALL},
 	{"index", NUMBER, AT(index), ALL},
 	{"invalid", TEXTS, AT(outcome.invalid), 0, DECISION},
+	{"keyNumber", NUMBER, AT(key_number), ROTATION},
 	{"keyRole", WORD, AT(key_role), KEY, 0, wr_role_names},
 	{"kind", WORD, AT(kind), ALL, 0, wr_kind_names},
 	{"labels", TEXTS, AT(labels), 0, DECISION},
@@ -124,6 +128,7 @@ static const struct field {
 	{"name", TEXT, AT(name), KEY | REVOCATION | SUGGESTION},
 	{"narrowed", OBJECT, AT(outcome.narrowed), 0, DECISION},
 	{"ofCandidate", FLAG, AT(of_candidate), 0, LEVEL},
+	{"overlapEnds", TIME, AT(overlap_ends), 0, ROTATION},
 	{"payload", TEXT, AT(payload), ALL},
 	{"pinned", FLAG, AT(pinned), 0, OVERRIDE},
 	{"policy", NUMBER, AT(policy), DECISION | SHADOW},
@@ -153,7 +158,7 @@ static const struct field {
 	{"tool", TEXT, AT(tool), DECISION | PIN | DRIFT},
 	{"tools", TEXT, AT(tools), HOLD},
 	{"traces", TEXTS, AT(traces), 0, DECISION},
-	{"verifier", TEXT, AT(verifier), LEDGER},
+	{"verifier", TEXT, AT(verifier), LEDGER | ROTATION},
 	{"verifiers", TEXTS, AT(verifiers), SIGNERS},
 	{"would", TEXT, AT(would), 0, SHADOW},
 };

@@ -37,6 +37,7 @@ enum wr_kind {
 	WR_KIND_RECONCILIATION,
 	WR_KIND_RESTORATION,
 	WR_KIND_RETENTION,
+	WR_KIND_ROTATION,
 };
 
 /* An operator has no key: it is whoever opened the state folder. */
@@ -101,6 +102,11 @@ struct wr_entry {
 	/* ledger */
 	int64_t format;
 	const char *verifier;
+
+	/* rotation, which also has the new `verifier`: see ledger/rotation.h */
+	const char *handover;
+	int64_t key_number;
+	int64_t overlap_ends;
 
 	/* policy: the SHA-256 of its source. key and revocation: of the key. */
 	const char *digest;

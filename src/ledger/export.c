@@ -113,10 +113,9 @@ static int check_lines(struct wr_audit *audit, struct wr_arena *arena, struct wr
 int wr_export_verify(struct wr_buffer *report, struct wr_file *file, const char *verifier_key,
 		     const char *saved, const struct wr_progress *progress)
 {
-	struct wr_verifier verifier;
-	struct wr_audit audit = {.verifier = &verifier};
+	struct wr_audit audit = {0};
 	struct wr_arena arena = {0};
-	int status = wr_verifier_parse(&verifier, report->arena, verifier_key);
+	int status = wr_verifiers_parse(&audit.lineage.trusted, &audit.lineage.arena, verifier_key);
 
 	if (status == WR_OK && saved != NULL)
 		status = wr_audit_expect(&audit, saved);

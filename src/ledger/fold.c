@@ -9,6 +9,7 @@
 #include "ledger/retention.h"
 #include "ledger/reviewers.h"
 #include "ledger/reviews.h"
+#include "ledger/rotation.h"
 #include "ledger/shadows.h"
 #include "ledger/signers.h"
 #include "ledger/spending.h"
@@ -194,6 +195,9 @@ static void fold_by_kind(struct wr_fold *fold, struct wr_tables *tables,
 		break;
 	case WR_KIND_RETENTION:
 		wr_retention_fold(tables, entry);
+		break;
+	case WR_KIND_ROTATION:
+		wr_rotation_fold(tables, entry);
 		break;
 	case WR_KIND_LEDGER:
 	case WR_KIND_REFUSAL:

@@ -7,6 +7,7 @@
 #include "base/time.h"
 #include "ledger/read.h"
 #include "store/clock.h"
+#include "ledger/rotation.h"
 
 static void hash_note(struct wr_hash *out, const char *note)
 {
@@ -31,7 +32,38 @@ int wr_ledger_open_checkpoint(struct wr_checkpoint *out, struct wr_ledger *ledge
 	hash_note(&hash, note);
 	if (wr_hash_equal(&hash, &ledger->recent[hash.bytes[0] % WR_RECENT_HEADS]))
 		return wr_checkpoint_read(out, arena, verifier->name, note);
-	return wr_checkpoint_open(out, arena, verifier, note);
+
+	int status = wr_checkpoint_open(out, arena, verifier, note);
+
+	if (status != WR_REFUSED || ledger->head.key_number == WR_FIRST_KEY)
+		return status;
+
+	struct wr_entry rotation;
+	struct wr_signer earlier;
+
+	status = wr_checkpoint_read(out, arena, verifier->name, note);
+	if (status == WR_OK)
+		status = wr_rotation_in_force(&rotation, ledger, out->size);
+	if (status == WR_OK)
+		status = wr_ledger_signer(&earlier, ledger, rotation.key_number);
+	return status == WR_OK ? wr_checkpoint_open(out, arena, &earlier.verifier, note) : status;
+}
+
+int wr_ledger_signer(struct wr_signer *out, struct wr_ledger *ledger, int64_t number)
+{
+	return wr_keyring_signer(out, &ledger->keyring, &ledger->scratch, &ledger->secret, number);
+}
+
+int wr_ledger_open_head(struct wr_checkpoint *out, struct wr_ledger *ledger, const char *note)
+{
+	int64_t number = 0;
+	int status = wr_rotation_claimed_key(&number, ledger);
+
+	if (status == WR_OK)
+		status = wr_keyring_select(&ledger->keyring, &ledger->secret, number);
+	if (status != WR_OK)
+		return status;
+	return wr_checkpoint_open(out, &ledger->scratch, &ledger->keyring.signer.verifier, note);
 }
 
 static int read_node(struct wr_hash *out, void *context, int64_t last, int level)
@@ -96,7 +128,7 @@ static int adopt(struct wr_ledger *ledger, const char *note)
 {
 	struct wr_nodes nodes = wr_ledger_nodes(ledger);
 	struct wr_checkpoint checkpoint;
-	int status = wr_ledger_open_checkpoint(&checkpoint, ledger, &ledger->scratch, note);
+	int status = wr_ledger_open_head(&checkpoint, ledger, note);
 
 	if (status == WR_REFUSED) {
 		return wr_fail(WR_DAMAGED, "its checkpoint was changed, or the secret is another "
@@ -108,12 +140,16 @@ static int adopt(struct wr_ledger *ledger, const char *note)
 		return wr_fail(WR_DAMAGED, "it was rolled back from %lld entries to %lld",
 			       (long long)ledger->trusted.tree.size, (long long)checkpoint.size);
 	}
+	if (ledger->keyring.signer_number < ledger->trusted.key_number)
+		return wr_fail(WR_DAMAGED, "its checkpoint is signed by a retired key");
 
 	status = wr_frontier_extend(&ledger->head.tree, &nodes, checkpoint.size);
 	if (status == WR_OK && !wr_checkpoint_matches(&checkpoint, &ledger->head.tree))
 		status = wr_fail(WR_DAMAGED, "its entries do not match its checkpoint");
 	if (status == WR_OK)
 		status = read_last_entry(ledger);
+	if (status == WR_OK)
+		status = wr_rotation_follow(ledger);
 	if (status != WR_OK)
 		return status;
 
@@ -136,6 +172,11 @@ int wr_ledger_load_head(struct wr_ledger *ledger)
 	if (status == WR_OK &&
 	    (ledger->trusted.tree.size == 0 || strcmp(note, ledger->trusted.note) != 0))
 		status = adopt(ledger, note);
+
+	/* The keyring may be left from a rotation that was not committed, or a refused head. */
+	if (status == WR_OK)
+		status = wr_keyring_select(&ledger->keyring, &ledger->secret,
+					   ledger->head.key_number);
 	if (status == WR_DAMAGED)
 		return wr_fail(status, "the ledger is damaged: %s; run `warrant verify`",
 			       wr_error_message());

@@ -19,23 +19,63 @@ static int derive_mac(struct wr_mac **out, struct wr_arena *arena, const struct 
 int wr_keyring_derive(struct wr_keyring *out, struct wr_arena *arena, const struct wr_hash *secret,
 		      const char *origin)
 {
-	const char *name = wr_arena_string(arena, origin);
-	struct wr_hash seed;
-
-	if (name == NULL)
+	out->signer = (struct wr_signer){.verifier.name = wr_arena_string(arena, origin)};
+	out->signer_number = 0;
+	if (out->signer.verifier.name == NULL)
 		return wr_no_memory();
 
-	/* The signing key is numbered because it is the one that can be replaced. */
-	int status = wr_derive_key(&seed, secret, origin, "signing/1");
+	int status = derive_mac(&out->digests, arena, secret, origin, "digests");
 
-	if (status == WR_OK)
-		status = wr_signer_new(&out->signer, arena, name, &seed);
-	wr_wipe(&seed, sizeof(seed));
-	if (status == WR_OK)
-		status = derive_mac(&out->digests, arena, secret, origin, "digests");
 	if (status == WR_OK)
 		status = derive_mac(&out->secrets, arena, secret, origin, "secrets");
 	return status;
+}
+
+int wr_keyring_signer(struct wr_signer *out, const struct wr_keyring *keyring,
+		      struct wr_arena *arena, const struct wr_hash *secret, int64_t number)
+{
+	const char *origin = keyring->signer.verifier.name;
+	struct wr_hash seed;
+	char purpose[32];
+
+	snprintf(purpose, sizeof(purpose), "signing/%lld", (long long)number);
+
+	int status = wr_derive_key(&seed, secret, origin, purpose);
+
+	if (status == WR_OK)
+		status = wr_signer_new(out, arena, origin, &seed);
+	wr_wipe(&seed, sizeof(seed));
+	return status;
+}
+
+int wr_keyring_select(struct wr_keyring *keyring, const struct wr_hash *secret, int64_t number)
+{
+	struct wr_arena arena = {0};
+	struct wr_signer signer;
+	struct wr_signer predecessor = {0};
+
+	if (number == keyring->signer_number)
+		return WR_OK;
+
+	int status = wr_keyring_signer(&signer, keyring, &arena, secret, number);
+
+	if (status == WR_OK && number > WR_FIRST_KEY)
+		status = wr_keyring_signer(&predecessor, keyring, &arena, secret, number - 1);
+	if (status != WR_OK) {
+		wr_arena_free(&arena);
+		return status;
+	}
+	wr_arena_free(&keyring->signer_arena);
+	keyring->signer = signer;
+	keyring->predecessor = predecessor;
+	keyring->signer_number = number;
+	keyring->signer_arena = arena;
+	return WR_OK;
+}
+
+void wr_keyring_free(struct wr_keyring *keyring)
+{
+	wr_arena_free(&keyring->signer_arena);
 }
 
 int wr_keyring_digest(const char **out, struct wr_keyring *keyring, struct wr_arena *arena,

@@ -34,6 +34,7 @@ void wr_ledger_close(struct wr_ledger *ledger)
 		return;
 	ledger->store->backend->close(ledger->store);
 	wr_fold_free(&ledger->fold);
+	wr_keyring_free(&ledger->keyring);
 	wr_arena_free(&ledger->scratch);
 	wr_arena_free(&ledger->arena);
 	wr_wipe(&ledger->secret, sizeof(ledger->secret));
@@ -132,6 +133,14 @@ static bool changes_what_is_cached(const struct wr_entry *entry)
 	       kind == WR_KIND_REVOCATION || kind == WR_KIND_HOLD || kind == WR_KIND_RELEASE;
 }
 
+/* The new key signs every tree that holds the rotation, so this transaction's too. */
+static int take_up_key(struct wr_ledger *ledger, int64_t number, int64_t overlap_ends)
+{
+	ledger->head.key_number = number;
+	ledger->head.overlap_ends = overlap_ends;
+	return wr_keyring_select(&ledger->keyring, &ledger->secret, number);
+}
+
 int wr_ledger_append(struct wr_record *record, struct wr_ledger *ledger, struct wr_buffer *payload)
 {
 	enum wr_kind kind = record->entry.kind;
@@ -144,6 +153,8 @@ int wr_ledger_append(struct wr_record *record, struct wr_ledger *ledger, struct 
 	if (status == WR_OK && kind == WR_KIND_ERASURE)
 		status =
 			ledger->store->backend->payload_erase(ledger->store, record->entry.subject);
+	if (status == WR_OK && kind == WR_KIND_ROTATION)
+		status = take_up_key(ledger, record->entry.key_number, record->entry.overlap_ends);
 
 	if (changes_what_is_cached(&record->entry))
 		ledger->generation++;
@@ -164,6 +175,9 @@ int wr_ledger_seal(struct wr_ledger *ledger)
 	int status = wr_checkpoint_sign(&note, &ledger->scratch, &ledger->keyring.signer,
 					&ledger->head.tree);
 
+	if (status == WR_OK && ledger->head.time < ledger->head.overlap_ends)
+		status =
+			wr_note_cosign(&note, &ledger->scratch, &ledger->keyring.predecessor, note);
 	if (status != WR_OK)
 		return status;
 	snprintf(ledger->head.note, sizeof(ledger->head.note), "%s", note);
@@ -214,6 +228,8 @@ static int write_first_entry(struct wr_ledger *ledger)
 	record.entry.generated = ledger->generated_time != 0;
 
 	status = wr_keyring_derive(&ledger->keyring, &ledger->arena, &ledger->secret, origin);
+	if (status == WR_OK)
+		status = take_up_key(ledger, WR_FIRST_KEY, 0);
 	if (status == WR_OK) {
 		status = wr_verifier_format(&record.entry.verifier, &ledger->scratch,
 					    &ledger->keyring.signer.verifier);

@@ -29,6 +29,8 @@ struct wr_head {
 	struct wr_frontier tree;
 	struct wr_hash last_leaf;
 	int64_t time;
+	int64_t key_number;   /* of the key that signs it */
+	int64_t overlap_ends; /* until then, the key before it signs too */
 };
 
 struct wr_ledger {
@@ -72,6 +74,12 @@ int64_t wr_ledger_clock(const struct wr_ledger *ledger);
 /* The stored note, unchecked, with the keyring that its origin selects. */
 int wr_ledger_read_head(const char **out, struct wr_ledger *ledger);
 
+/* Selects the key that the state says is in force. WR_REFUSED unless it signed `note`. */
+int wr_ledger_open_head(struct wr_checkpoint *out, struct wr_ledger *ledger, const char *note);
+
+/* Any of the ledger's signing keys, in the transaction's arena. It needs a head that was read. */
+int wr_ledger_signer(struct wr_signer *out, struct wr_ledger *ledger, int64_t number);
+
 /*
  * Sets `head` and `now`. A head that this connection did not write must be signed, and must
  * extend the last one that it saw; otherwise the ledger is WR_DAMAGED.
@@ -99,7 +107,10 @@ void wr_ledger_end(struct wr_ledger *ledger);
 /* The tree's nodes, those of this transaction included. */
 struct wr_nodes wr_ledger_nodes(struct wr_ledger *ledger);
 
-/* As wr_checkpoint_open() under this ledger's key, but quick for a note that it made lately. */
+/*
+ * As wr_checkpoint_open(), under the key in force or the one that was in force for that tree. It
+ * is quick for a note that this connection made lately.
+ */
 int wr_ledger_open_checkpoint(struct wr_checkpoint *out, struct wr_ledger *ledger,
 			      struct wr_arena *arena, const char *note);
 

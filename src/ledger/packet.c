@@ -7,6 +7,7 @@
 #include "base/encoding.h"
 #include "base/json_write.h"
 #include "ledger/packet_tally.h"
+#include "ledger/rotation.h"
 
 struct writer {
 	struct wr_ledger *ledger;
@@ -42,19 +43,10 @@ static int write_header(struct writer *writer)
 	wr_json_put_time(line, "time", writer->ledger->now);
 	wr_json_put(line, "request", writer->request->asked);
 	wr_json_put_text(line, "checkpoint", writer->ledger->head.note);
-	return send_line(writer);
-}
 
-static void put_proof(struct wr_buffer *line, const struct wr_inclusion *inclusion)
-{
-	wr_json_open(line, "proof", '[');
-	for (size_t i = 0; i < inclusion->count; i++) {
-		wr_json_next(line);
-		wr_buffer_char(line, '"');
-		wr_base64_encode(line, WR_BASE64, inclusion->hashes[i].bytes, WR_HASH_SIZE);
-		wr_buffer_char(line, '"');
-	}
-	wr_buffer_char(line, ']');
+	int status = wr_rotation_put_handovers(line, writer->ledger);
+
+	return status == WR_OK ? send_line(writer) : status;
 }
 
 /* The seal vouches for what is written, so a damaged entry or payload stops the packet. */
@@ -79,7 +71,7 @@ static int write_entry(struct writer *writer, int64_t index)
 
 	wr_json_put_text(line, "entry", record.text);
 	wr_json_put_text(line, "payload", payload != NULL ? record.payload : NULL);
-	put_proof(line, &proof.inclusion);
+	wr_hashes_put(line, "proof", proof.inclusion.hashes, proof.inclusion.count);
 	return send_line(writer);
 }
 

@@ -5,12 +5,15 @@
 #include "base/json_write.h"
 #include "ledger/export.h"
 #include "ledger/packet_tally.h"
+#include "tlog/verifiers.h"
 
 #define POLICY 1U
 
 struct check {
-	struct wr_verifier verifier;
-	struct wr_arena arena; /* for one line */
+	struct wr_arena *lasting;
+	struct wr_verifiers keys;
+	struct wr_verifier verifier; /* the one that signed the checkpoint */
+	struct wr_arena arena;       /* for one line */
 	enum {
 		HEADER,
 		ENTRIES,
@@ -30,29 +33,23 @@ static int check_header(struct check *check, const json_t *line)
 	if (!wr_text_equal(wr_json_text(line, "packet"), WR_PACKET_FORMAT) || note == NULL)
 		return wr_fail(WR_DAMAGED, "this is not the start of a packet");
 
-	int status = wr_checkpoint_open(&check->checkpoint, &check->arena, &check->verifier, note);
+	int status = wr_verifiers_follow_all(&check->keys, check->lasting,
+					     wr_json_get(line, "handovers"));
 
+	if (status == WR_OK)
+		status = wr_verifiers_open_checkpoint(&check->checkpoint, &check->verifier,
+						      &check->arena, &check->keys, note);
 	check->expects = ENTRIES;
 	return status == WR_REFUSED ? wr_fail_within(WR_DAMAGED, "the checkpoint") : status;
 }
 
 static bool is_proven(struct check *check, const char *text, int64_t index, const json_t *proof)
 {
-	struct wr_inclusion inclusion = {index, json_array_size(proof)};
+	struct wr_inclusion inclusion = {index};
 	struct wr_hash leaf;
 
-	if (inclusion.count > WR_TREE_LEVELS)
+	if (wr_hashes_read(inclusion.hashes, &inclusion.count, &check->arena, proof) != WR_OK)
 		return false;
-	for (size_t i = 0; i < inclusion.count; i++) {
-		const char *encoded = json_string_value(json_array_get(proof, i));
-		struct wr_buffer hash = {.arena = &check->arena};
-
-		if (encoded == NULL ||
-		    wr_base64_decode(&hash, WR_BASE64, encoded, strlen(encoded)) != WR_OK ||
-		    hash.length != WR_HASH_SIZE)
-			return false;
-		memcpy(inclusion.hashes[i].bytes, hash.data, WR_HASH_SIZE);
-	}
 	wr_merkle_leaf(&leaf, text, strlen(text));
 	return wr_inclusion_holds(&inclusion, &leaf, check->checkpoint.size,
 				  &check->checkpoint.root);
@@ -172,8 +169,8 @@ static int check_lines(struct check *check, struct wr_file *file)
 
 int wr_packet_verify(struct wr_buffer *report, struct wr_file *file, const char *verifier_key)
 {
-	struct check check = {0};
-	int status = wr_verifier_parse(&check.verifier, report->arena, verifier_key);
+	struct check check = {report->arena};
+	int status = wr_verifiers_parse(&check.keys, report->arena, verifier_key);
 
 	if (status == WR_OK)
 		status = check_lines(&check, file);

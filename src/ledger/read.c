@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ledger/rotation.h"
+
 #define PROGRESS_STEP 4096
 
 static int decode(struct wr_record *out, struct wr_arena *arena, const struct wr_row *row)
@@ -224,8 +226,7 @@ int wr_ledger_prove_as_issued(struct wr_proof *out, struct wr_ledger *ledger,
 	if (status == WR_OK)
 		status = load_earlier_tree(&tree, ledger, batch.end);
 	if (status == WR_OK)
-		status = wr_checkpoint_sign(&out->note, &ledger->scratch, &ledger->keyring.signer,
-					    &tree);
+		status = wr_rotation_sign_again(&out->note, ledger, &tree, entry->time);
 	if (status == WR_OK)
 		status = wr_inclusion_prove(&out->inclusion, &tree, &nodes, entry->index);
 	return status;

@@ -78,6 +78,28 @@ static int compare_state(struct verification *verification, struct wr_store *lef
 	return left->backend->state_scan(left, NULL, compare_row, verification);
 }
 
+static int trust_first_key(struct wr_lineage *lineage, struct wr_ledger *ledger)
+{
+	struct wr_signer first;
+	int status = wr_ledger_signer(&first, ledger, WR_FIRST_KEY);
+
+	if (status != WR_OK)
+		return status;
+	return wr_verifiers_add(&lineage->trusted, &lineage->arena, &first.verifier,
+				WR_NOT_RETIRED);
+}
+
+/* Whoever stole a signing key could hand over to a key of their own, but not to the secret's. */
+static int check_last_key(const struct wr_lineage *lineage, struct wr_ledger *ledger)
+{
+	struct wr_signer last;
+	int status = wr_ledger_signer(&last, ledger, (int64_t)lineage->named.count);
+
+	if (status == WR_OK && !wr_verifier_equal(&last.verifier, wr_lineage_last(lineage)))
+		return wr_fail(WR_DAMAGED, "a rotation names a key that the secret does not give");
+	return status;
+}
+
 static int check_all(struct verification *verification, struct wr_ledger *ledger, const char *saved)
 {
 	struct wr_audit *audit = &verification->audit;
@@ -89,15 +111,18 @@ static int check_all(struct verification *verification, struct wr_ledger *ledger
 		return status;
 
 	/* Only for the progress display, so a note that cannot be read does no harm here. */
-	wr_checkpoint_read(&claimed, &audit->arena, audit->verifier->name, note);
+	wr_checkpoint_read(&claimed, &audit->arena, ledger->keyring.signer.verifier.name, note);
 	verification->claimed_size = claimed.size;
 
-	if (saved != NULL)
+	status = trust_first_key(&audit->lineage, ledger);
+	if (status == WR_OK && saved != NULL)
 		status = wr_audit_expect(audit, saved);
 	if (status == WR_OK)
 		status = check_rows(verification, ledger->store);
 	if (status == WR_OK)
 		status = wr_audit_finish(audit, note);
+	if (status == WR_OK)
+		status = check_last_key(&audit->lineage, ledger);
 	if (status == WR_OK)
 		status = compare_state(verification, ledger->store, audit->refold.fold.store);
 	if (status == WR_OK)
@@ -109,7 +134,6 @@ int wr_ledger_verify(struct wr_buffer *report, struct wr_ledger *ledger, const c
 		     const struct wr_progress *progress)
 {
 	struct verification verification = {
-		.audit.verifier = &ledger->keyring.signer.verifier,
 		.audit.refold.fold.source = ledger->store,
 		.progress = progress,
 	};

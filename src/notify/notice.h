@@ -9,7 +9,8 @@ struct wr_notice {
 	const char *message_id; /* the same whenever, and by whichever process, it is sent */
 	const char *time;
 	const char *tenant;
-	bool is_test; /* if so, the rest is empty */
+	bool is_test;     /* if so, the rest is empty */
+	const char *body; /* if not null, it is sent as it is, and the rest is empty */
 
 	const char *ledger; /* its origin */
 	const char *review_id;

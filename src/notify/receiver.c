@@ -35,7 +35,7 @@ static int compose_webhook(struct wr_http_request *request, struct wr_arena *are
 {
 	int64_t now = wr_time_now() / WR_SECOND;
 	const char *signature = NULL;
-	int status = wr_notice_event(&request->body, arena, notice);
+	int status = notice->body != NULL ? WR_OK : wr_notice_event(&request->body, arena, notice);
 
 	if (status == WR_OK)
 		status = wr_webhook_sign(&signature, arena, &receiver->secrets, notice->message_id,
@@ -59,8 +59,10 @@ static int compose(struct wr_http_request *request, struct wr_arena *arena,
 		status = add_header(request, arena, "User-Agent", "warrant/" WR_VERSION);
 	if (status != WR_OK)
 		return status;
+	request->body = notice->body;
 	if (receiver->form == WR_RECEIVER_SLACK)
-		return wr_slack_message(&request->body, arena, notice);
+		return notice->body != NULL ? WR_OK
+					    : wr_slack_message(&request->body, arena, notice);
 	return compose_webhook(request, arena, receiver, notice);
 }
 

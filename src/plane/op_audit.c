@@ -27,7 +27,7 @@ static int give_pubkey(struct wr_call *call, struct wr_ledger *ledger)
 	int status = wr_ledger_read_head(&note, ledger);
 
 	if (status == WR_OK)
-		status = wr_ledger_open_checkpoint(&checkpoint, ledger, &call->arena, note);
+		status = wr_ledger_open_head(&checkpoint, ledger, note);
 	if (status == WR_REFUSED)
 		return wr_fail_within(WR_DAMAGED, "the ledger's checkpoint");
 	if (status == WR_OK)

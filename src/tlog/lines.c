@@ -67,6 +67,18 @@ void wr_lines_hash(struct wr_hash *out, struct wr_lines *lines)
 		lines->status = WR_REFUSED;
 }
 
+void wr_lines_verifier(struct wr_verifier *out, struct wr_lines *lines, const char *prefix)
+{
+	const char *text = take(lines, prefix);
+
+	if (text == NULL)
+		return;
+
+	int status = wr_verifier_parse(out, lines->arena, text);
+
+	lines->status = status == WR_INVALID ? WR_REFUSED : status;
+}
+
 int wr_lines_finish(const struct wr_lines *lines, const char *what)
 {
 	if (lines->status == WR_NO_MEMORY)

@@ -148,3 +148,98 @@ bool wr_inclusion_holds(const struct wr_inclusion *proof, const struct wr_hash *
 	}
 	return used == proof->count && wr_hash_equal(&hash, root);
 }
+
+/* The root of `size` leaves from `start`, which is a multiple of the largest subtree among them. */
+static int read_subtree(struct wr_hash *out, const struct wr_nodes *nodes, int64_t start,
+			int64_t size)
+{
+	struct wr_frontier subtree = {size};
+
+	for (int level = WR_TREE_LEVELS - 2; level >= 0; level--) {
+		if (!has_bit(size, level))
+			continue;
+		start += width(level);
+
+		int status = nodes->get(&subtree.peaks[level], nodes->context, start - 1, level);
+
+		if (status != WR_OK)
+			return status;
+	}
+	wr_frontier_root(out, &subtree);
+	return WR_OK;
+}
+
+/* The way down from the root to the subtree that ends where the older tree does. */
+struct descent {
+	size_t depth;
+	struct {
+		int64_t start;
+		int64_t size;
+	} others[WR_TREE_LEVELS]; /* the half that each step leaves aside */
+	int64_t start;            /* of the subtree that it reaches */
+};
+
+static void descend(struct descent *out, int64_t from, int64_t end)
+{
+	*out = (struct descent){0};
+	while (from < end) {
+		int64_t middle = out->start + width(peak_above(0, end - out->start - 1));
+		bool goes_left = from <= middle;
+
+		out->others[out->depth].start = goes_left ? middle : out->start;
+		out->others[out->depth++].size = goes_left ? end - middle : middle - out->start;
+		if (goes_left)
+			end = middle;
+		else
+			out->start = middle;
+	}
+}
+
+/* Section 2.1.4.1. */
+int wr_consistency_prove(struct wr_consistency *out, const struct wr_nodes *nodes, int64_t from,
+			 int64_t to)
+{
+	struct descent descent;
+	int status = WR_OK;
+
+	out->count = 0;
+	if (from == 0)
+		return WR_OK;
+	descend(&descent, from, to);
+	if (descent.start > 0)
+		status = read_subtree(&out->hashes[out->count++], nodes, descent.start,
+				      from - descent.start);
+	for (size_t i = descent.depth; status == WR_OK && i-- > 0;)
+		status = read_subtree(&out->hashes[out->count++], nodes, descent.others[i].start,
+				      descent.others[i].size);
+	return status;
+}
+
+bool wr_consistency_holds(const struct wr_consistency *proof, int64_t from,
+			  const struct wr_hash *from_root, int64_t to,
+			  const struct wr_hash *to_root)
+{
+	struct descent descent;
+	size_t used = 0;
+
+	if (from < 1 || from > to)
+		return false;
+	descend(&descent, from, to);
+	if (proof->count != descent.depth + (descent.start > 0))
+		return false;
+
+	struct wr_hash older = descent.start > 0 ? proof->hashes[used++] : *from_root;
+	struct wr_hash newer = older;
+
+	for (size_t i = descent.depth; i-- > 0;) {
+		const struct wr_hash *other = &proof->hashes[used++];
+
+		if (descent.others[i].start < from) {
+			join(&older, other, &older);
+			join(&newer, other, &newer);
+		} else {
+			join(&newer, &newer, other);
+		}
+	}
+	return wr_hash_equal(&older, from_root) && wr_hash_equal(&newer, to_root);
+}

@@ -54,4 +54,19 @@ int wr_inclusion_prove(struct wr_inclusion *out, const struct wr_frontier *tree,
 bool wr_inclusion_holds(const struct wr_inclusion *proof, const struct wr_hash *leaf, int64_t size,
 			const struct wr_hash *root);
 
+/* A consistency proof, section 2.1.4: the deepest hash first. */
+struct wr_consistency {
+	size_t count;
+	struct wr_hash hashes[WR_TREE_LEVELS];
+};
+
+/* Proves that the first `to` leaves extend the first `from`. It is empty if that is 0 or `to`. */
+int wr_consistency_prove(struct wr_consistency *out, const struct wr_nodes *nodes, int64_t from,
+			 int64_t to);
+
+/* `from` must be at least 1. */
+bool wr_consistency_holds(const struct wr_consistency *proof, int64_t from,
+			  const struct wr_hash *from_root, int64_t to,
+			  const struct wr_hash *to_root);
+
 #endif

@@ -61,6 +61,12 @@ int wr_verifier_format(const char **out, struct wr_arena *arena, const struct wr
 	return wr_buffer_finish(out, &text);
 }
 
+bool wr_verifier_equal(const struct wr_verifier *left, const struct wr_verifier *right)
+{
+	return strcmp(left->name, right->name) == 0 &&
+	       memcmp(left->key, right->key, WR_PUBLIC_KEY_SIZE) == 0;
+}
+
 int wr_signer_new(struct wr_signer *out, struct wr_arena *arena, const char *name,
 		  const struct wr_hash *seed)
 {
@@ -73,20 +79,28 @@ int wr_signer_new(struct wr_signer *out, struct wr_arena *arena, const char *nam
 	return WR_OK;
 }
 
-int wr_note_sign(const char **out, struct wr_arena *arena, const struct wr_signer *signer,
-		 const char *text)
+/* `start` is the note so far, and its first `length` bytes are the text. */
+static int add_signature(const char **out, struct wr_arena *arena, const struct wr_signer *signer,
+			 const char *start, size_t length)
 {
 	unsigned char signature[WR_KEY_ID_SIZE + WR_SIGNATURE_SIZE];
 	struct wr_buffer note = {.arena = arena};
-	int status = wr_sign(signature + WR_KEY_ID_SIZE, signer->key, text, strlen(text));
+	int status = wr_sign(signature + WR_KEY_ID_SIZE, signer->key, start, length);
 
 	if (status != WR_OK)
 		return status;
 	memcpy(signature, signer->verifier.id, WR_KEY_ID_SIZE);
-	wr_buffer_printf(&note, "%s\n" SIGNATURE_PREFIX "%s ", text, signer->verifier.name);
+	wr_buffer_printf(&note, "%s%s" SIGNATURE_PREFIX "%s ", start,
+			 start[length] == '\0' ? "\n" : "", signer->verifier.name);
 	wr_base64_encode(&note, WR_BASE64, signature, sizeof(signature));
 	wr_buffer_char(&note, '\n');
 	return wr_buffer_finish(out, &note);
+}
+
+int wr_note_sign(const char **out, struct wr_arena *arena, const struct wr_signer *signer,
+		 const char *text)
+{
+	return add_signature(out, arena, signer, text, strlen(text));
 }
 
 static int malformed(void)
@@ -141,6 +155,15 @@ static const char *find_divider(const char *note)
 			divider = note + i;
 	}
 	return divider;
+}
+
+int wr_note_cosign(const char **out, struct wr_arena *arena, const struct wr_signer *signer,
+		   const char *note)
+{
+	const char *divider = find_divider(note);
+
+	return divider == NULL ? malformed()
+			       : add_signature(out, arena, signer, note, (size_t)(divider - note));
 }
 
 int wr_note_open(const char **out, struct wr_arena *arena, const struct wr_verifier *verifier,

@@ -23,6 +23,8 @@ int wr_verifier_parse(struct wr_verifier *out, struct wr_arena *arena, const cha
 int wr_verifier_format(const char **out, struct wr_arena *arena,
 		       const struct wr_verifier *verifier);
 
+bool wr_verifier_equal(const struct wr_verifier *left, const struct wr_verifier *right);
+
 /* `name` must live as long as the signer, which the arena owns. */
 int wr_signer_new(struct wr_signer *out, struct wr_arena *arena, const char *name,
 		  const struct wr_hash *seed);
@@ -30,6 +32,10 @@ int wr_signer_new(struct wr_signer *out, struct wr_arena *arena, const char *nam
 /* `text` ends in a newline. */
 int wr_note_sign(const char **out, struct wr_arena *arena, const struct wr_signer *signer,
 		 const char *text);
+
+/* Adds a signature after those that the note has. */
+int wr_note_cosign(const char **out, struct wr_arena *arena, const struct wr_signer *signer,
+		   const char *note);
 
 /*
  * The note's text, if the verifier's key signed it; otherwise WR_REFUSED. Signatures by other

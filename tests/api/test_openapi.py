@@ -130,6 +130,9 @@ def test_every_operation_takes_and_gives_what_the_document_says(warrant):
         call("policy-apply", {"text": REFUNDS})
         call("signers-set", {"signers": [bundle["signer"]]})
         call("signers-list")
+        call("pubkey-rotate", {"note": "Yearly"})
+        call("pubkey-list")
+        assert call("consistency", query="?from=3").json["proof"]
         call("packet", {"tool": "issue_*", "payloads": True})
         call("policy-show")
         call("identity")

@@ -69,6 +69,7 @@ def test_every_kind_of_entry_fits(warrant):
     warrant.run("policy", "signers", "--require", warrant.pubkey())
     warrant.run("erase", "--older-than", "1ms")
     warrant.run("restore", "--in-place")
+    warrant.run("pubkey", "rotate")
 
     entries = [json.loads(line["entry"]) for line in warrant.run("export").lines[:-1]]
     kinds = {schemas.check("entry", entry)["kind"] for entry in entries}

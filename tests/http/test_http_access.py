@@ -14,6 +14,7 @@ READS += ["suggestions", "candidate", "questions", "drift"]
 
 # Written out, so that a slip in the table and the document together still fails here.
 EVERYONE = {"GET checkpoint", "GET pubkey", "GET reviews/d_2", "GET identity"}
+EVERYONE |= {"GET pubkeys", "GET consistency"}
 WATCHING = {"GET reviews", "GET holds", "GET tools", "GET inbox", "GET overview", "GET autonomy"}
 WATCHING |= {"GET postings", "GET reconciliations", "GET reconciliations/d_2"}
 POSTING = {"POST postings", "POST reconciliations"}

@@ -9,6 +9,7 @@ import pytest
 from sdk.kit.ledger import POLICY
 from support import clock
 from support.product import RELEASE, ROOT, Warrant, decode_warrant, encode_warrant, refund
+from support.signing import all_keys, rotate, signed_again, signer_of
 
 
 @pytest.fixture
@@ -149,3 +150,24 @@ def test_a_bad_verifier_key_is_bad_input(verdict, product):
     token, key = product.decide(refund())["warrant"], product.pubkey()
     for bad in ["x", key[:-4], "x" + key, key.replace("+", "+0", 1)]:
         assert verdict(token, refund(), key=bad) == "invalid"
+
+
+def test_a_list_of_keys_spans_rotations_and_a_retired_key_ends_at_its_size(verdict, product):
+    first, before = product.pubkey(), product.decide(refund())["warrant"]
+    second, during = rotate(product)["key"], product.decide(refund())["warrant"]
+    third, after = rotate(product, "--overlap", "0")["key"], product.decide(refund())["warrant"]
+    stolen = encode_warrant(signed_again(decode_warrant(after), signer_of(product, 1)))
+    listed = all_keys(product)
+    for key, good in [
+        (first, {before, during, stolen}),
+        (second, {during}),
+        (f"{third}, {second}", {during, after}),
+        (listed, {before, during, after}),
+        (f"{first}\r\n{listed}", {before, during, after}),
+        (f"{first}@3", {before}),
+        (f"{first}@2", set()),
+    ]:
+        for token in (before, during, after, stolen):
+            assert verdict(token, refund(), key=key) == ("ok" if token in good else "bad-warrant")
+    for bad in [",", f"{first}@", f"{first}@-1", f"{first}@03", f"{first}@{2**63}", f"{first} x"]:
+        assert verdict(before, refund(), key=bad) == "invalid"

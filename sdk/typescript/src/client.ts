@@ -7,7 +7,7 @@ import type { Decision, ReceiptStatus, Recorded, Review, ReviewPage } from "./an
 import { type JsonObject, canonicalJson } from "./canonical.js";
 import { BadAnswer, InvalidInput, Unavailable, WarrantError } from "./errors.js";
 import * as fit from "./fit.js";
-import { type Verifier, parseVerifier } from "./note.js";
+import { type Verifier, parseVerifiers } from "./note.js";
 import { decodeText, parseJson } from "./parse.js";
 import { Remote, type Reply, type Request } from "./remote.js";
 import { plain } from "./values.js";
@@ -62,7 +62,7 @@ function reviewRoute(id: string): string {
 export class Client {
   readonly #remote: Remote;
   readonly #attempts: number;
-  readonly #verifier: Verifier | undefined;
+  readonly #verifier: Verifier[] | undefined;
 
   constructor({
     url = process.env.WARRANT_SERVER ?? "",
@@ -73,7 +73,7 @@ export class Client {
   }: ClientOptions = {}) {
     this.#remote = new Remote(url, key, timeoutMs);
     this.#attempts = attempts;
-    this.#verifier = verifierKey === undefined ? undefined : parseVerifier(verifierKey);
+    this.#verifier = verifierKey === undefined ? undefined : parseVerifiers(verifierKey);
   }
 
   async #call<T>(request: Request, read: Read<T>, isRepeat = false): Promise<T> {

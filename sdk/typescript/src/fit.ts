@@ -38,14 +38,14 @@ function texts(value: Json | undefined): string[] {
   return value;
 }
 
-function open(token: unknown, answer: JsonObject, verifier?: Verifier): Warrant {
+function open(token: unknown, answer: JsonObject, verifier?: Verifier[]): Warrant {
   const warrant = openWarrant(token, verifier);
   need(warrant.id === answer.id, "the warrant belongs to another decision");
   need(warrant.mode === answer.mode, "its mode is not its warrant's");
   return warrant;
 }
 
-function checkGrant(answer: JsonObject, proposal: JsonObject, verifier?: Verifier): void {
+function checkGrant(answer: JsonObject, proposal: JsonObject, verifier?: Verifier[]): void {
   const { entry, expires, binds } = open(answer.warrant, answer, verifier);
   const changes = answer.effect === "narrow" ? object(entry.narrowed, "the narrowing") : {};
   need(
@@ -78,7 +78,7 @@ export function decision(
   answer: JsonObject,
   proposal: JsonObject,
   redeem: boolean,
-  verifier?: Verifier,
+  verifier?: Verifier[],
 ): Decision {
   const { effect } = answer;
   const grants = effect === "admit" || effect === "narrow";
@@ -111,7 +111,7 @@ export function recorded(answer: JsonObject, asked: string, name: string, value:
   return answer as unknown as Recorded;
 }
 
-export function redemption(answer: JsonObject, request: JsonObject, verifier?: Verifier): Recorded {
+export function redemption(answer: JsonObject, request: JsonObject, verifier?: Verifier[]): Recorded {
   const warrant = open(request.warrant, answer, verifier);
   need(warrant.binds(request.action), "the warrant is not for this action");
   return recorded(answer, warrant.id, "redeemed", true);

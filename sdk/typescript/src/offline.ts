@@ -3,7 +3,7 @@ import { type AnyAction, PROPOSAL, type Proposal, actionOf, presentMembers } fro
 import type { Mode } from "./answers.js";
 import { canonicalJson } from "./canonical.js";
 import { InvalidInput, Refused } from "./errors.js";
-import { parseVerifier } from "./note.js";
+import { parseVerifiers } from "./note.js";
 import { type Warrant, openWarrant } from "./proof.js";
 import { plain } from "./values.js";
 
@@ -28,6 +28,7 @@ function refuseWideIntegers(value: unknown): void {
 /**
  * Returns only if the warrant is signed under the key, grants this action and is in date.
  * Otherwise throws Refused, with `bad-warrant`, `action-mismatch`, `expired` or `shadow`.
+ * `verifierKey` may list several keys, as `warrant pubkey --all` prints them.
  * It cannot see that a warrant was spent or cancelled: for single use, redeem it.
  */
 export function checkWarrant(
@@ -36,7 +37,7 @@ export function checkWarrant(
   action: Proposal | AnyAction,
   { now = new Date(), acceptShadow = false }: CheckOptions = {},
 ): Grant {
-  const verifier = parseVerifier(verifierKey);
+  const verifier = parseVerifiers(verifierKey);
   const asked = actionOf(presentMembers(plain(action), PROPOSAL));
   refuseWideIntegers(action);
   if (Number.isNaN(now.getTime())) throw new InvalidInput("`now` is not a valid date");

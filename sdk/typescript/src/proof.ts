@@ -2,7 +2,7 @@
 import { actionOf } from "./action.js";
 import type { Mode } from "./answers.js";
 import { type JsonObject, canonicalJson, isObject } from "./canonical.js";
-import { type Verifier, decodeBase64, sha256, verifyNote } from "./note.js";
+import { type Verifier, decodeBase64, sha256, verifyCheckpoint } from "./note.js";
 import { decodeText, parseJson } from "./parse.js";
 
 export const MODES: readonly unknown[] = ["observe", "warn", "review", "enforce"];
@@ -43,13 +43,13 @@ function isIncluded(entry: Buffer, proof: Proof): boolean {
 }
 
 /** Throws if it is not sound. With no verifier, the signature goes unchecked. */
-export function openWarrant(token: unknown, verifier: Verifier | undefined): Warrant {
+export function openWarrant(token: unknown, verifier: Verifier[] | undefined): Warrant {
   if (typeof token !== "string" || token.length > LONGEST) throw new Error("this is not a warrant");
   const proof = PROOF.exec(decodeText(decodeBase64(token, "base64url")))?.groups as
     | Proof
     | undefined;
   if (proof === undefined) throw new Error("this is not a warrant");
-  if (verifier !== undefined) verifyNote(proof.note, verifier);
+  if (verifier !== undefined) verifyCheckpoint(proof.note, BigInt(proof.size), verifier);
 
   const extra = decodeBase64(proof.extra);
   const [salt, text] = [extra.subarray(0, SALT_SIZE), extra.subarray(SALT_SIZE)];

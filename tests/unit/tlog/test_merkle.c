@@ -194,6 +194,69 @@ static void a_spare_missing_or_changed_hash_or_another_index_fails(UNUSED void *
 	}
 }
 
+/* SUBPROOF of section 2.1.4.1. */
+static void reference_subproof(struct wr_consistency *out, int64_t from, int64_t first,
+			       int64_t count)
+{
+	if (from == first + count) {
+		if (first > 0)
+			out->hashes[out->count++] = reference_root(first, count);
+		return;
+	}
+
+	int64_t left = split(count);
+
+	if (from <= first + left) {
+		reference_subproof(out, from, first, left);
+		out->hashes[out->count++] = reference_root(first + left, count - left);
+	} else {
+		reference_subproof(out, from, first + left, count - left);
+		out->hashes[out->count++] = reference_root(first, left);
+	}
+}
+
+static void assert_only_it_is_consistent(const struct wr_consistency *proof, int64_t from,
+					 int64_t to)
+{
+	struct wr_hash older = reference_root(0, from);
+	struct wr_hash newer = reference_root(0, to);
+	struct wr_hash wrong = leaf_at(-1);
+	struct wr_consistency other = *proof;
+
+	for (other.count = 0; other.count <= proof->count + 1; other.count++)
+		assert_int_equal(wr_consistency_holds(&other, from, &older, to, &newer),
+				 other.count == proof->count);
+	for (size_t i = 0; i < proof->count; i++) {
+		other = *proof;
+		other.hashes[i].bytes[i] ^= 1;
+		assert_false(wr_consistency_holds(&other, from, &older, to, &newer));
+	}
+	assert_false(wr_consistency_holds(proof, from, &wrong, to, &newer));
+	assert_false(wr_consistency_holds(proof, from, &older, to, &wrong));
+	assert_false(wr_consistency_holds(proof, 0, &older, to, &newer));
+	assert_false(wr_consistency_holds(proof, to + 1, &older, to, &newer));
+	assert_false(wr_consistency_holds(proof, from, &older, INT64_MAX, &newer));
+}
+
+static void consistency_proofs_match_the_reference_and_no_variant_holds(UNUSED void **state)
+{
+	struct wr_nodes nodes = {read_node, &(int64_t){0}};
+
+	for (int64_t to = 1; to <= LARGEST; to++) {
+		for (int64_t from = 1; from <= to; from++) {
+			struct wr_consistency expected = {0};
+			struct wr_consistency proof;
+
+			reference_subproof(&expected, from, 0, to);
+			assert_ok(wr_consistency_prove(&proof, &nodes, from, to));
+			assert_int_equal(proof.count, expected.count);
+			assert_memory_equal(proof.hashes, expected.hashes,
+					    proof.count * WR_HASH_SIZE);
+			assert_only_it_is_consistent(&expected, from, to);
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -202,6 +265,7 @@ int main(void)
 		cmocka_unit_test(extending_reads_only_new_nodes_and_gives_the_reference_root),
 		cmocka_unit_test(proofs_match_the_reference_and_hold),
 		cmocka_unit_test(a_spare_missing_or_changed_hash_or_another_index_fails),
+		cmocka_unit_test(consistency_proofs_match_the_reference_and_no_variant_holds),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,7 +16,7 @@ from .answers import Decision, ReceiptStatus, Record, Review, ReviewPage
 from .canonical import parse_object
 from .embedded import Embedded
 from .errors import BadAnswer, InvalidInput, Unavailable, WarrantError
-from .note import parse_verifier
+from .note import parse_verifiers
 from .outcome import Outcome, log
 from .remote import Remote
 from .retry import MOST_CORRECTIONS, as_approved, as_correction
@@ -57,7 +57,7 @@ class Client:
         self, transport: Transport, *, attempts: int = 3, verifier_key: str | None = None
     ) -> None:
         self._transport, self._attempts = transport, attempts
-        self._verifier = None if verifier_key is None else parse_verifier(verifier_key)
+        self._verifier = None if verifier_key is None else parse_verifiers(verifier_key)
 
     def __enter__(self) -> Self:
         return self

@@ -8,7 +8,7 @@ from .answers import Decision, Mode, Record, Review, ReviewPage, ReviewStatus, V
 from .canonical import canonical_json
 from .errors import BY_CODE, Unavailable, WarrantError
 from .narrowing import narrow
-from .note import Verifier
+from .note import Verifiers
 from .proof import Warrant, open_warrant
 
 T = TypeVar("T")
@@ -38,14 +38,14 @@ def _texts(answer: Answer, name: str) -> tuple[str, ...]:
     return tuple(items)
 
 
-def _open(token: object, answer: Answer, verifier: Verifier | None) -> Warrant:
+def _open(token: object, answer: Answer, verifier: Verifiers | None) -> Warrant:
     warrant = open_warrant(token, verifier)
     require(warrant.id == answer.get("id"), "the warrant belongs to another decision")
     require(warrant.entry["mode"] == answer.get("mode"), "its mode is not its warrant's")
     return warrant
 
 
-def _grant(answer: Answer, proposal: Proposal, verifier: Verifier | None) -> Warrant:
+def _grant(answer: Answer, proposal: Proposal, verifier: Verifiers | None) -> Warrant:
     warrant = _open(answer.get("warrant"), answer, verifier)
     granted = _member(answer, "granted", dict)
     changes = _member(warrant.entry, "narrowed", dict) if answer["effect"] == "narrow" else {}
@@ -62,7 +62,7 @@ def _grant(answer: Answer, proposal: Proposal, verifier: Verifier | None) -> War
 
 
 def decision(
-    answer: Answer, proposal: Proposal, redeem: bool, verifier: Verifier | None
+    answer: Answer, proposal: Proposal, redeem: bool, verifier: Verifiers | None
 ) -> Decision:
     effect, verdict = _word(answer, "effect", Verdict), _word(answer, "decision", Verdict)
     feedback = _member(answer, "feedback", dict)
@@ -110,7 +110,7 @@ def record(answer: Answer, asked: str, name: str, value: object) -> Record:
     return Record(answer["id"], _member(answer, "entry", str), "replayed" in answer, answer)
 
 
-def redemption(answer: Answer, token: str, action: Proposal, verifier: Verifier | None) -> Record:
+def redemption(answer: Answer, token: str, action: Proposal, verifier: Verifiers | None) -> Record:
     warrant = _open(token, answer, verifier)
     require(warrant.binds(action), "the warrant is not for this action")
     return record(answer, warrant.id, "redeemed", True)

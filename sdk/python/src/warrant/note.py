@@ -9,12 +9,15 @@ from .errors import InvalidInput
 
 ED25519 = b"\x01"
 MOST_SIGNATURES = 100
+MOST_KEYS = 1000
+KEY = re.compile(r"([^+\s]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})(?:@(0|[1-9][0-9]{0,18}))?")
 
 
 class Verifier(NamedTuple):
     name: str
     id: bytes
     key: bytes
+    last_size: int | None  # of the largest tree that it may sign, if it is retired
 
 
 def decode_base64(text: str) -> bytes:
@@ -25,13 +28,40 @@ def decode_base64(text: str) -> bytes:
     return data
 
 
-def parse_verifier(text: str) -> Verifier:
-    match = re.fullmatch(r"([^+\s]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})", text.strip())
-    if match:
+Verifiers = tuple[Verifier, ...]
+
+
+def _parse_verifier(text: str) -> Verifier:
+    match = KEY.fullmatch(text)
+    if match and int(match[4] or 0) < 2**63:
         name, stated, key = match[1], bytes.fromhex(match[2]), decode_base64(match[3])
         if key[:1] == ED25519 and hashlib.sha256(f"{name}\n".encode() + key).digest()[:4] == stated:
-            return Verifier(name, stated, key[1:])
+            return Verifier(name, stated, key[1:], None if match[4] is None else int(match[4]))
     raise InvalidInput("not a verifier key; `warrant pubkey` prints one")
+
+
+def parse_verifiers(text: str) -> Verifiers:
+    """Keys between white space or commas, as `warrant pubkey --all` prints them."""
+    words = text.replace(",", " ").split() or [""]
+    if len(words) > MOST_KEYS:
+        raise InvalidInput(f"there are more than {MOST_KEYS} verifier keys")
+    return tuple(map(_parse_verifier, words))
+
+
+def verify_checkpoint(note: str, size: int, verifiers: Verifiers) -> None:
+    """Raises ValueError unless one of the keys signed it, and was not retired before its tree."""
+    retired = {(v.name, v.key) for v in verifiers if v.last_size is not None and size > v.last_size}
+    fault = ValueError("not signed by this ledger's key")
+    for verifier in verifiers:
+        try:
+            verify_note(note, verifier)
+        except ValueError as error:
+            fault = error
+            continue
+        if (verifier.name, verifier.key) not in retired:
+            return
+        fault = ValueError("signed by a key that was retired earlier")
+    raise fault
 
 
 def verify_note(note: str, verifier: Verifier) -> None:

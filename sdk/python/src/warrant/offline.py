@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from .action import ACTION_MEMBERS, OTHER_MEMBERS, Proposal, action_of, present_members
 from .canonical import canonical_json
 from .errors import InvalidInput, Refused
-from .note import parse_verifier
+from .note import parse_verifiers
 from .proof import open_warrant
 from .values import plain
 
@@ -39,9 +39,10 @@ def check_warrant(
     """Returns only if the warrant is signed under the key, grants this action and is in date.
 
     Otherwise raises Refused, with `bad-warrant`, `action-mismatch`, `expired` or `shadow`.
+    `verifier_key` may list several keys, as `warrant pubkey --all` prints them.
     It cannot see that a warrant was spent or cancelled: for single use, redeem it.
     """
-    verifier = parse_verifier(verifier_key)
+    verifier = parse_verifiers(verifier_key)
     proposal = present_members(plain(action), ACTION_MEMBERS | OTHER_MEMBERS)
     _refuse_wide_integers(action)
     action = action_of(proposal)

@@ -8,7 +8,7 @@ from typing import Any
 
 from .action import Proposal, canonical_action
 from .canonical import parse_object
-from .note import Verifier, decode_base64, verify_note
+from .note import Verifiers, decode_base64, verify_checkpoint
 
 LONGEST = 256 * 1024
 SALT_SIZE = 16
@@ -52,7 +52,7 @@ def _root(entry: bytes, index: int, size: int, path: list[bytes]) -> bytes | Non
     return node if last == 0 else None
 
 
-def open_warrant(token: object, verifier: Verifier | None) -> Warrant:
+def open_warrant(token: object, verifier: Verifiers | None) -> Warrant:
     """Raises ValueError if it is not sound. With no verifier, the signature goes unchecked."""
     if not isinstance(token, str) or len(token) > LONGEST or not re.fullmatch("[-\\w]+", token):
         raise ValueError("this is not a warrant")
@@ -61,7 +61,7 @@ def open_warrant(token: object, verifier: Verifier | None) -> Warrant:
     if proof is None:
         raise ValueError("this is not a warrant")
     if verifier is not None:
-        verify_note(proof["note"], verifier)
+        verify_checkpoint(proof["note"], int(proof["size"]), verifier)
 
     extra, index = decode_base64(proof["extra"]), int(proof["index"])
     path = [decode_base64(line) for line in proof["path"].split()]

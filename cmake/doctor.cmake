@@ -1,0 +1,1 @@
+embed(libwarrant wr_doctor_sqlite_triggers src/doctor/sqlite_missing_triggers.sql)

@@ -1,0 +1,358 @@
+/* Watching a server's ledger from another machine: witness, witness accept and witness dismiss. */
+#include <string.h>
+
+#include "base/json_write.h"
+#include "base/time.h"
+#include "cli/commands.h"
+#include "cli/notify.h"
+#include "cli/output.h"
+#include "cli/stop.h"
+#include "witness/witness.h"
+
+#define FOLDER_OPTION                                                                              \
+	{                                                                                          \
+		"folder", "DIR", "Where the witness keeps its record (default .warrant-witness)"   \
+	}
+
+struct watch {
+	struct cli *cli;
+	struct wr_notify_options notify;
+	int64_t interval;
+	int64_t longest_silence;
+	bool once;
+	const char *last_status; /* a loop for people prints only what changes */
+};
+
+static const char *folder_of(const struct cli *cli)
+{
+	const char *folder = cli_option(cli, "folder");
+
+	return folder != NULL ? folder : ".warrant-witness";
+}
+
+static void start_line(struct wr_buffer *line, const char *status)
+{
+	wr_buffer_char(line, '{');
+	wr_json_put_text(line, "status", status);
+	wr_json_put_time(line, "time", wr_time_now());
+}
+
+static int say_line(struct wr_buffer *line)
+{
+	wr_buffer_char(line, '}');
+	if (line->failed)
+		return wr_no_memory();
+	cli_say_line(line->data, line->length);
+	return WR_OK;
+}
+
+static void put_round(struct wr_buffer *line, const struct wr_round *round)
+{
+	wr_json_put_text(line, "origin", round->origin);
+	wr_json_put_integer(line, "entries", round->size);
+	wr_json_put_text(line, "key", round->key);
+}
+
+/* `pinned` says where the key came from, in the first round. */
+static int say_passed(struct watch *watch, struct wr_arena *arena, const struct wr_round *round,
+		      const char *pinned)
+{
+	struct wr_buffer line = {.arena = arena};
+	const char *entries = cli_count(arena, round->size, "entry", "entries");
+	bool is_news =
+		round->size != round->earlier_size || !wr_text_equal(watch->last_status, "ok");
+
+	watch->last_status = "ok";
+	if (watch->cli->json) {
+		start_line(&line, "ok");
+		put_round(&line, round);
+		wr_json_put_integer(&line, "extends", round->earlier_size);
+		wr_json_put_text(&line, "pinned", pinned);
+		wr_json_put_bool(&line, "rotated", round->rotated);
+		return say_line(&line);
+	}
+	if (pinned != NULL)
+		cli_say("Pinned the verifier key %s.", round->key);
+	if (wr_text_equal(pinned, "first-use"))
+		cli_say("It was taken on trust from the server. Compare it with `warrant pubkey` "
+			"there.");
+	if (round->rotated)
+		cli_say("The signing key was handed over to %s.", round->key);
+	if (is_news && round->earlier_size > 0 && round->earlier_size < round->size)
+		cli_say("%s has %s, which extend the %lld seen before.", round->origin, entries,
+			(long long)round->earlier_size);
+	else if (is_news)
+		cli_say("%s has %s.", round->origin, entries);
+	return WR_OK;
+}
+
+/* The alarm is on disk before anyone is told, and a receiver that missed it is tried next time. */
+static int sound_alarm(struct watch *watch, struct wr_memory *memory)
+{
+	struct wr_buffer line = {.arena = memory->arena};
+	struct wr_alarm *alarm = &memory->alarm;
+	const char *evidence = wr_memory_evidence(memory, "");
+	char time[WR_TIME_SIZE];
+
+	if (wr_memory_save(memory) != WR_OK)
+		cli_complain("the alarm could not be saved: %s", wr_error_message());
+	if (!alarm->was_told && watch->notify.receiver_count > 0) {
+		alarm->was_told = wr_witness_tell(&watch->notify, memory, "alarm", alarm->detail);
+		if (alarm->was_told && wr_memory_save(memory) != WR_OK)
+			cli_log(wr_error_message());
+	}
+	if (watch->cli->json) {
+		start_line(&line, "alarm");
+		wr_json_put_text(&line, "kind", alarm->kind);
+		wr_json_put_text(&line, "detail", alarm->detail);
+		wr_json_put_time(&line, "since", alarm->time);
+		wr_json_put_text(&line, "kept", memory->checkpoint);
+		wr_json_put_text(&line, "offered", alarm->checkpoint);
+		say_line(&line);
+	}
+	return wr_fail(
+		WR_DAMAGED,
+		"ALARM (%s) since %s: %s. The checkpoints are in %s.*. If the change was meant, "
+		"as after a restore, run `warrant witness accept`",
+		alarm->kind, wr_time_format(time, alarm->time), alarm->detail,
+		evidence != NULL ? evidence : memory->folder);
+}
+
+/* A refused key or a damaged ledger does not mend itself, and a rollback can cause either. */
+static bool is_silence(const struct watch *watch, const struct wr_memory *memory,
+		       const struct wr_round *round)
+{
+	int64_t elapsed = wr_time_now() - memory->heard;
+
+	return round->fault == WR_UNAUTHENTICATED || round->fault == WR_FORBIDDEN ||
+	       round->fault == WR_DAMAGED || elapsed < 0 || elapsed >= watch->longest_silence;
+}
+
+static int say_unheard(struct watch *watch, struct wr_memory *memory, const struct wr_round *round)
+{
+	struct wr_buffer line = {.arena = memory->arena};
+	bool is_silent = is_silence(watch, memory, round);
+	const char *state = is_silent ? "silent" : "unreachable";
+	char time[WR_TIME_SIZE];
+	int status = WR_OK;
+
+	if (watch->cli->json) {
+		start_line(&line, state);
+		wr_json_put_text(&line, "detail", round->detail);
+		if (memory->heard != 0)
+			wr_json_put_time(&line, "heard", memory->heard);
+		status = say_line(&line);
+	} else if (!wr_text_equal(watch->last_status, state)) {
+		cli_complain("%s: no checkpoint since %s: %s", state,
+			     memory->heard != 0 ? wr_time_format(time, memory->heard) : "the start",
+			     round->detail);
+	}
+	watch->last_status = state;
+	if (is_silent && watch->once)
+		watch->cli->exit = CLI_FAILED;
+	if (is_silent && memory->checkpoint != NULL && !memory->silence_was_told &&
+	    watch->notify.receiver_count > 0) {
+		memory->silence_was_told =
+			wr_witness_tell(&watch->notify, memory, "silence", round->detail);
+		status = wr_memory_save(memory);
+	}
+	return status;
+}
+
+static int take_turn(struct watch *watch, struct wr_arena *arena)
+{
+	const char *key = cli_option(watch->cli, "key");
+	const char *pinned = NULL;
+	struct wr_memory memory;
+	struct wr_round round = {0};
+	int status = wr_memory_open(&memory, arena, folder_of(watch->cli), true);
+
+	if (status != WR_OK)
+		return status;
+	if (memory.alarm.kind != NULL)
+		return sound_alarm(watch, &memory);
+	if (memory.keys == NULL)
+		pinned = key != NULL ? "given" : "first-use";
+	if (key != NULL)
+		status = wr_witness_pin(&memory, key);
+	if (status == WR_OK)
+		status = wr_witness_look(&round, &memory, watch->cli->client);
+	if (status != WR_OK)
+		return status;
+	if (memory.alarm.kind != NULL)
+		return sound_alarm(watch, &memory);
+	if (round.fault != WR_OK)
+		return say_unheard(watch, &memory, &round);
+
+	status = wr_memory_save(&memory);
+	return status == WR_OK ? say_passed(watch, arena, &round, pinned) : status;
+}
+
+static int read_duration(int64_t *value, const struct cli *cli, const char *name)
+{
+	const char *text = cli_option(cli, name);
+
+	if (text != NULL && (!wr_duration_parse(value, text) || *value <= 0))
+		return wr_fail(WR_INVALID, "--%s takes a duration such as 30s or 10m", name);
+	return WR_OK;
+}
+
+static int prepare(struct watch *watch, struct cli *cli)
+{
+	if (cli_server(cli) == NULL)
+		return wr_fail(WR_INVALID, "a witness watches from another machine, so it needs "
+					   "--server URL, and a key of any role in WARRANT_KEY");
+	if (watch->once && cli_option(cli, "interval") != NULL)
+		return wr_fail(WR_INVALID, "give --once or --interval, not both");
+
+	int status = read_duration(&watch->interval, cli, "interval");
+
+	if (status == WR_OK)
+		status = read_duration(&watch->longest_silence, cli, "silence");
+	if (status == WR_OK)
+		status = cli_connect(cli, false);
+	return status == WR_OK
+		       ? cli_notify_options(&watch->notify, cli, cli_variable("WARRANT_KEY"))
+		       : status;
+}
+
+static bool rest(int64_t interval)
+{
+	for (int64_t end = wr_time_steady() + interval; wr_time_steady() < end;) {
+		if (cli_await_stop())
+			return false;
+	}
+	return true;
+}
+
+static int witness(struct cli *cli)
+{
+	struct watch watch = {
+		.cli = cli,
+		.interval = WR_MINUTE,
+		.longest_silence = 15 * WR_MINUTE,
+		.once = cli_option(cli, "once") != NULL,
+	};
+	int status = prepare(&watch, cli);
+
+	if (status != WR_OK)
+		return status;
+	if (!watch.once)
+		cli_hold_stops();
+	do {
+		struct wr_arena arena = {0};
+
+		status = take_turn(&watch, &arena);
+		wr_arena_free(&arena);
+		if (status == WR_OK)
+			status = cli_flush();
+	} while (status == WR_OK && !watch.once && rest(watch.interval));
+	return status;
+}
+
+const struct cli_command cli_witness_command = {
+	.name = "witness",
+	.summary = "Keep a server's checkpoints, and raise an alarm on a fork or rollback",
+	.details =
+		"Run it on another machine, with a key of any role. It checks every signature and\n"
+		"proof itself. An alarm is exit 1, until `witness accept` or `witness dismiss`.\n",
+	.example = "warrant witness --server https://warrant.example.com --key \"$VKEY\"",
+	.options =
+		{
+			{"key", "VKEY",
+			 "The verifier key to pin; by default the server's, on trust"},
+			FOLDER_OPTION,
+			{"once", NULL, "Check once and exit, as for cron"},
+			{"interval", "DURATION", "The pause between checks (default 1m)"},
+			{"silence", "DURATION",
+			 "Report a server that is unheard this long (default 15m)"},
+			{"notify", "URL", "Tell a Standard Webhooks receiver (WARRANT_NOTIFY)"},
+			{"notify-slack", "URL", "Tell Slack (WARRANT_NOTIFY_SLACK)"},
+			{"notify-secret-file", "FILE",
+			 "Holds the whsec_ secret (or WARRANT_NOTIFY_SECRET)"},
+		},
+	.run = witness,
+};
+
+static int open_alarm(struct wr_memory *out, struct cli *cli)
+{
+	const char *note = cli_option(cli, "note");
+
+	if (note != NULL && wr_text_valid_length(note, strlen(note)) < strlen(note))
+		return wr_fail(WR_INVALID, "--note is not UTF-8 text");
+
+	int status = wr_memory_open(out, &cli->arena, folder_of(cli), false);
+
+	if (status == WR_OK && out->alarm.kind == NULL)
+		return wr_fail(WR_REFUSED, "there is no alarm in %s", out->folder);
+	return status;
+}
+
+static int accept_history(struct cli *cli)
+{
+	struct wr_buffer line = {.arena = &cli->arena};
+	struct wr_memory memory;
+	struct wr_round round;
+	int status = open_alarm(&memory, cli);
+
+	if (status == WR_OK)
+		status = wr_witness_accept(&round, &memory, cli_option(cli, "key"),
+					   cli_option(cli, "note"));
+	if (status != WR_OK)
+		return status;
+	if (cli->json) {
+		start_line(&line, "accepted");
+		put_round(&line, &round);
+		return say_line(&line);
+	}
+	cli_say("Accepted the history of %s with %s, signed by %s.", round.origin,
+		cli_count(&cli->arena, round.size, "entry", "entries"), round.key);
+	return WR_OK;
+}
+
+const struct cli_command cli_witness_accept_command = {
+	.name = "witness accept",
+	.summary = "End an alarm by accepting the new history, as after a restore",
+	.details = "It accepts the checkpoint that raised the alarm, and asks the server nothing.\n"
+		   "The evidence stays in the folder.\n",
+	.example = "warrant witness accept --note \"Restored Monday's backup\"",
+	.options =
+		{
+			FOLDER_OPTION,
+			{"key", "VKEY", "The new history's verifier key, if the witness lacks it"},
+			{"note", "TEXT", "Why"},
+		},
+	.run = accept_history,
+};
+
+static int dismiss(struct cli *cli)
+{
+	struct wr_buffer line = {.arena = &cli->arena};
+	struct wr_memory memory;
+	int status = open_alarm(&memory, cli);
+
+	if (status == WR_OK && memory.checkpoint == NULL)
+		return wr_fail(WR_REFUSED,
+			       "no checkpoint has passed yet, so there is none to go back "
+			       "to; use `witness accept --key VKEY`, or another --folder");
+	if (status == WR_OK)
+		status = wr_memory_end_alarm(&memory, "dismissed", cli_option(cli, "note"));
+	if (status == WR_OK)
+		status = wr_memory_save(&memory);
+	if (status != WR_OK)
+		return status;
+	if (cli->json) {
+		start_line(&line, "dismissed");
+		return say_line(&line);
+	}
+	cli_say("Dismissed the alarm. The server must still extend the checkpoint that was kept.");
+	return WR_OK;
+}
+
+const struct cli_command cli_witness_dismiss_command = {
+	.name = "witness dismiss",
+	.summary = "End an alarm and keep the old history, once the server has it again",
+	.example = "warrant witness dismiss --note \"DNS pointed at staging\"",
+	.options = {FOLDER_OPTION, {"note", "TEXT", "Why"}},
+	.run = dismiss,
+};

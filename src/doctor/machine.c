@@ -1,0 +1,109 @@
+/* The disk under the state folder, and the programs that warrant starts. */
+#include <errno.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statfs.h>
+#include <unistd.h>
+
+#include "doctor/checkup.h"
+
+#define MEBIBYTE (1024 * 1024)
+
+static const char shared_advice[] =
+	"SQLite's locks and syncs need a local disk. Move the folder to one, or use --database";
+static const char passing_advice[] =
+	"Move the folder to a disk that lasts, and name it with --state";
+
+static const struct file_system {
+	uint32_t type;
+	const char *name;
+	enum wr_health health;
+	const char *advice;
+} file_systems[] = {
+	{NFS_SUPER_MAGIC, "NFS", WR_FAILING, shared_advice},
+	{SMB_SUPER_MAGIC, "SMB", WR_FAILING, shared_advice},
+	{CIFS_SUPER_MAGIC, "SMB", WR_FAILING, shared_advice},
+	{SMB2_SUPER_MAGIC, "SMB", WR_FAILING, shared_advice},
+	{CEPH_SUPER_MAGIC, "CephFS", WR_FAILING, shared_advice},
+	{AFS_FS_MAGIC, "AFS", WR_FAILING, shared_advice},
+	{V9FS_MAGIC, "9P, which may be shared", WR_WORRYING, shared_advice},
+	{FUSE_SUPER_MAGIC, "FUSE, which may be remote", WR_WORRYING, shared_advice},
+	{TMPFS_MAGIC, "tmpfs, which a restart empties", WR_WORRYING, passing_advice},
+	{RAMFS_MAGIC, "ramfs, which a restart empties", WR_WORRYING, passing_advice},
+	{OVERLAYFS_SUPER_MAGIC, "an overlay, which goes with its container", WR_WORRYING,
+	 passing_advice},
+};
+
+void wr_checkup_file_system(struct wr_checkup *checkup, const char *real_path, uint32_t type)
+{
+	for (size_t i = 0; i < WR_COUNT(file_systems); i++) {
+		const struct file_system *known = &file_systems[i];
+
+		if (known->type != type)
+			continue;
+		wr_checkup_note(checkup, "file-system", known->health, known->advice, "%s is on %s",
+				real_path, known->name);
+		return;
+	}
+	if (wr_text_after(real_path, "/tmp/") != NULL ||
+	    wr_text_after(real_path, "/var/tmp/") != NULL)
+		wr_checkup_note(checkup, "file-system", WR_WORRYING, passing_advice,
+				"%s is among temporary files, which the system may remove",
+				real_path);
+	else
+		wr_checkup_note(checkup, "file-system", WR_HEALTHY, NULL,
+				"%s is on no network or temporary file system that warrant knows",
+				real_path);
+}
+
+void wr_checkup_disk(struct wr_checkup *checkup, const char *folder)
+{
+	char real_path[PATH_MAX];
+	struct statfs disk;
+
+	if (realpath(folder, real_path) == NULL || statfs(folder, &disk) != 0) {
+		wr_checkup_note(checkup, "disk", WR_UNCHECKED, NULL, "%s: %s", folder,
+				strerror(errno));
+		return;
+	}
+
+	int64_t space = (int64_t)disk.f_bavail * disk.f_frsize;
+	enum wr_health health = WR_HEALTHY;
+
+	if (space < checkup->wanted_space)
+		health = space < checkup->wanted_space / 10 ? WR_FAILING : WR_WORRYING;
+	wr_checkup_note(checkup, "disk", health,
+			health == WR_HEALTHY ? NULL
+					     : "Make room: with a full disk, nothing is granted",
+			"%lld MiB are free", (long long)(space / MEBIBYTE));
+	wr_checkup_file_system(checkup, real_path, (uint32_t)disk.f_type);
+}
+
+static const char *find_on_path(struct wr_arena *arena, const char *name)
+{
+	const char *folders = getenv("PATH");
+	char *rest = wr_arena_string(arena, folders != NULL ? folders : "");
+
+	while (rest != NULL) {
+		const char *path = wr_arena_printf(arena, "%s/%s", strsep(&rest, ":"), name);
+
+		if (path != NULL && access(path, X_OK) == 0)
+			return path;
+	}
+	return NULL;
+}
+
+void wr_checkup_browser(struct wr_checkup *checkup)
+{
+	const char *path = find_on_path(checkup->arena, "chromium");
+
+	if (path != NULL)
+		wr_checkup_note(checkup, "browser", WR_HEALTHY, NULL, "%s", path);
+	else
+		wr_checkup_note(
+			checkup, "browser", WR_WORRYING,
+			"Install Chromium if you use `warrant browse`; nothing else needs it",
+			"there is no Chromium on the PATH");
+}

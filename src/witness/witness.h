@@ -1,0 +1,41 @@
+/* A witness believes nothing that the server says, except what its own keys and hashes confirm. */
+#ifndef WR_WITNESS_WITNESS_H
+#define WR_WITNESS_WITNESS_H
+
+#include "notify/notifier.h"
+#include "witness/memory.h"
+
+/* What one round came to. If it found a fault, the memory has the alarm. */
+struct wr_round {
+	int fault;          /* WR_OK, or why the server gave nothing to judge */
+	const char *detail; /* of that fault */
+
+	/* The rest is set if the checkpoint passed. */
+	const char *origin;
+	const char *key;
+	int64_t size;
+	int64_t earlier_size; /* 0 in the first round */
+	bool rotated;
+};
+
+/*
+ * Asks for the latest checkpoint and judges it. It changes the memory, but does not save it. With
+ * no keys in the memory, it takes the server's word for them.
+ */
+int wr_witness_look(struct wr_round *out, struct wr_memory *memory, struct wr_client *client);
+
+/* Starts from these keys. Later, WR_INVALID unless one of them is among those remembered. */
+int wr_witness_pin(struct wr_memory *memory, const char *keys);
+
+/*
+ * Makes the checkpoint that raised the alarm the one to extend, and saves that. It must be signed
+ * by one of `keys`, or if that is null by one that the witness knows, even a retired one.
+ */
+int wr_witness_accept(struct wr_round *out, struct wr_memory *memory, const char *keys,
+		      const char *note);
+
+/* tell.c: `type` is "alarm" or "silence". False, after logging why, if a receiver missed it. */
+bool wr_witness_tell(const struct wr_notify_options *options, const struct wr_memory *memory,
+		     const char *type, const char *detail);
+
+#endif
