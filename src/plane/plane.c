@@ -46,10 +46,10 @@ struct wr_plane {
 	struct known_key known_keys[KNOWN_KEYS];
 };
 
-static int open_ledger(struct wr_ledger **out, const struct wr_plane *plane, bool create)
+static int open_ledger(struct wr_ledger **out, const struct wr_plane *plane)
 {
 	struct wr_store *store = NULL;
-	int status = wr_site_open_store(&store, &plane->site, plane->tenant, create);
+	int status = wr_site_open_store(&store, &plane->site, plane->tenant, false);
 
 	if (status == WR_OK)
 		status = wr_ledger_open(out, store, &plane->secret);
@@ -93,7 +93,7 @@ static struct wr_ledger *take_spare(struct wr_plane *plane)
 static int borrow_ledger(struct wr_ledger **out, struct wr_plane *plane)
 {
 	struct wr_ledger *ledger = take_spare(plane);
-	int status = ledger != NULL ? WR_OK : open_ledger(&ledger, plane, false);
+	int status = ledger != NULL ? WR_OK : open_ledger(&ledger, plane);
 
 	if (ledger == NULL)
 		return status == WR_DAMAGED || status == WR_NO_MEMORY ? status : WR_UNAVAILABLE;
@@ -179,14 +179,11 @@ static int open_state(struct wr_plane *plane, const struct wr_site *site, const 
 	    (site->database != NULL && plane->site.database == NULL))
 		return wr_no_memory();
 
-	int status = wr_tenant_check(tenant);
+	struct wr_store *store = NULL;
+	int status = wr_site_open(&store, &plane->secret, &plane->site, tenant, create);
 
-	if (status == WR_OK && create)
-		status = wr_folder_create(site->folder);
 	if (status == WR_OK)
-		status = wr_folder_read_secret(&plane->secret, site->folder);
-	if (status == WR_OK)
-		status = open_ledger(&ledger, plane, create);
+		status = wr_ledger_open(&ledger, store, &plane->secret);
 	if (status != WR_OK)
 		return status;
 

@@ -8,7 +8,18 @@
 struct wr_site {
 	const char *folder;
 	const char *database; /* a PostgreSQL URL, or null for SQLite files in the folder */
+
+	/* For moving a ledger, which for a while is in two places, and holds its head for long. */
+	bool migrating;
 };
+
+/*
+ * Reads the secret and opens a tenant's store. With `create`, it makes what is missing of the
+ * folder, the secret and the tables, but never a secret beside ledgers that need another.
+ * WR_NOT_FOUND for no such ledger.
+ */
+int wr_site_open(struct wr_store **out, struct wr_hash *secret, const struct wr_site *site,
+		 const char *tenant, bool create);
 
 /* A missing ledger is made if `create` is set, and is WR_NOT_FOUND otherwise. */
 int wr_site_open_store(struct wr_store **out, const struct wr_site *site, const char *tenant,
@@ -16,5 +27,11 @@ int wr_site_open_store(struct wr_store **out, const struct wr_site *site, const 
 
 /* Adds the name of each tenant that has a ledger, sorted. */
 int wr_site_tenants(struct wr_texts *out, struct wr_arena *arena, const struct wr_site *site);
+
+/*
+ * A folder that has served a database is marked, and then starts no ledger in SQLite. This lifts
+ * the mark, for when the ledgers have all come back.
+ */
+void wr_site_unmark(const char *folder);
 
 #endif

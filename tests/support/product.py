@@ -5,6 +5,7 @@ import contextlib
 import http.client
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -14,6 +15,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CHECKED = ROOT / "build" / "checked" / "warrant"  # with ASan and UBSan
 RELEASE = ROOT / "build" / "warrant"  # for load, and where a sanitizer gets in the way
+
+# Where each Warrant keeps its ledgers, unless its test says: "sqlite" or "postgres".
+STORE = os.environ.get("WARRANT_TEST_STORE", "sqlite")
 
 # A sanitizer's report must not pass for one of the product's own exit statuses.
 SANITIZER_EXIT = 99
@@ -69,10 +73,16 @@ class Result:
         return only
 
 
+def postgres():
+    from support import postgres  # the SDKs' environment has no psycopg
+
+    return postgres
+
+
 class Warrant:
     """The binary, run in a folder of its own, with state in the default place."""
 
-    def __init__(self, folder, binary=CHECKED, env=None):
+    def __init__(self, folder, binary=CHECKED, env=None, store=STORE):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.binary = binary
@@ -83,10 +93,25 @@ class Warrant:
             if not name.startswith("WARRANT_") and not name.lower().endswith("_proxy")
         }
         self.env["ASAN_OPTIONS"] = self.env["UBSAN_OPTIONS"] = f"exitcode={SANITIZER_EXIT}"
+        self.store = store
+        if store == "postgres":
+            self.env["WARRANT_DATABASE"] = self.database_of(self.state)
         self.env.update(env or {})
 
+    @property
+    def url(self):
+        """The database's URL, or None on SQLite."""
+        return self.env.get("WARRANT_DATABASE")
+
+    def database_of(self, state):
+        return postgres().shared().url_for((self.folder / state).resolve())
+
     def command(self, *arguments):
-        return [str(self.binary), *map(str, arguments)]
+        """On PostgreSQL, another state folder has another database."""
+        words = list(map(str, arguments))
+        if self.store == "postgres" and "--state" in words[:-1] and "--database" not in words:
+            words[:0] = ["--database", self.database_of(words[words.index("--state") + 1])]
+        return [str(self.binary), *words]
 
     def run(self, *arguments, stdin=b"", expect=0, env=None, **options):
         """Runs a command and checks its exit status, unless `expect` is None."""
@@ -148,15 +173,41 @@ class Warrant:
     def entries(self):
         return self.run("log", "--json").lines
 
+    def tables(self):
+        """The ledger as a SQLite connection, to read. On PostgreSQL that is to a mirror of it."""
+        if self.url:
+            return postgres().as_sqlite(self.url)
+        return contextlib.closing(sqlite3.connect(self.state / "default.db", timeout=60))
+
     @contextlib.contextmanager
     def database(self):
-        """The SQLite file with its triggers dropped, as someone who can write it would have it."""
-        with contextlib.closing(sqlite3.connect(self.state / "default.db")) as database:
+        """The same with no triggers, as someone who can write the database would have it."""
+        with self.tables() as database:
             triggers = database.execute("SELECT name FROM sqlite_schema WHERE type = 'trigger'")
             for (name,) in triggers.fetchall():
                 database.execute(f"DROP TRIGGER {name}")
             yield database
             database.commit()
+
+    @contextlib.contextmanager
+    def locked(self):
+        """Holds the ledger's head, as another writer would."""
+        with postgres().locked(self.url) if self.url else self.tables() as rival:
+            if not self.url:
+                rival.execute("BEGIN IMMEDIATE")
+            yield
+
+    def copy_state(self, state):
+        """Copies the secret and the ledger to another state folder, as a careless backup would."""
+        shutil.rmtree(state, ignore_errors=True)
+        shutil.copytree(self.state, state)
+        if self.url:
+            postgres().copy_ledger(self.url, self.database_of(state))
+
+    def stored_bytes(self):
+        """All that the state folder and the database hold."""
+        files = b"".join(path.read_bytes() for path in self.state.rglob("*") if path.is_file())
+        return files + (postgres().stored_bytes(self.url) if self.url else b"")
 
     @contextlib.contextmanager
     def serve(self, *options, **process_options):
