@@ -69,6 +69,7 @@ include(cmake/browse_page.cmake)
 include(cmake/console.cmake)
 include(cmake/doctor.cmake)
 include(cmake/packs.cmake)
+include(cmake/postgres.cmake)
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(warrant ${program_sources})

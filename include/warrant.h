@@ -42,6 +42,13 @@ struct wr_client;
  */
 int wr_open(struct wr_client **out, const char *state, const char *tenant);
 
+/*
+ * The same for a ledger in PostgreSQL, where `state` holds only the secret. `database` is a
+ * postgresql:// URL; if it is null, this is wr_open().
+ */
+int wr_open_database(struct wr_client **out, const char *state, const char *database,
+		     const char *tenant);
+
 /* Uses the server at `url` with an API key, which selects the tenant and the role. */
 int wr_connect(struct wr_client **out, const char *url, const char *key);
 

@@ -109,10 +109,16 @@ int wr_open_local(struct wr_client **out, const struct wr_site *site, const char
 	return WR_OK;
 }
 
-int wr_open(struct wr_client **out, const char *state, const char *tenant)
+int wr_open_database(struct wr_client **out, const char *state, const char *database,
+		     const char *tenant)
 {
 	*out = NULL;
 	if (state == NULL)
 		return wr_fail(WR_INVALID, "wr_open() needs a state folder");
-	return wr_open_local(out, &(struct wr_site){state}, tenant, false);
+	return wr_open_local(out, &(struct wr_site){state, database}, tenant, false);
+}
+
+int wr_open(struct wr_client **out, const char *state, const char *tenant)
+{
+	return wr_open_database(out, state, NULL, tenant);
 }

@@ -73,6 +73,7 @@ const struct cli_command *const cli_commands[] = {
 	&cli_witness_command,
 	&cli_witness_accept_command,
 	&cli_witness_dismiss_command,
+	&cli_migrate_command,
 
 	/* Reconciling */
 	&cli_reconcile_command,
@@ -105,11 +106,11 @@ const struct cli_command *const cli_commands[] = {
 
 const struct cli_option cli_global_options[] = {
 	{"state", "DIR", "The state folder (WARRANT_STATE; default .warrant)"},
+	{"database", "URL", "Keep ledgers in PostgreSQL (WARRANT_DATABASE)"},
 	{"server", "URL", "Use a server instead (WARRANT_SERVER, with WARRANT_KEY)"},
 	{"tenant", "NAME", "Whose ledger (WARRANT_TENANT; default \"default\")"},
 	{"json", NULL, "Print one JSON object per line"},
 	{"help", NULL, "Show help"},
 	{"version", NULL, "Show the version"},
-	{"database", "URL"}, /* known, so that it is refused for the right reason */
 	{NULL},
 };

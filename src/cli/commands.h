@@ -94,6 +94,7 @@ extern const struct cli_command cli_prove_command;
 extern const struct cli_command cli_erase_command;
 extern const struct cli_command cli_backup_command;
 extern const struct cli_command cli_restore_command;
+extern const struct cli_command cli_migrate_command;
 
 /* report.c */
 extern const struct cli_command cli_report_command;

@@ -34,10 +34,12 @@ const char *cli_state(const struct cli *cli)
 	return wr_project_find(root, found, ".") ? found : ".warrant";
 }
 
-/* An option beats the environment, so --state means local state even with WARRANT_SERVER set. */
+/* An option beats the environment, so --state or --database means local state in any case. */
 const char *cli_server(const struct cli *cli)
 {
-	if (cli_option(cli, "server") == NULL && cli_option(cli, "state") != NULL)
+	bool is_local = cli_option(cli, "state") != NULL || cli_option(cli, "database") != NULL;
+
+	if (cli_option(cli, "server") == NULL && is_local)
 		return NULL;
 	return cli_setting(cli, "server", "WARRANT_SERVER");
 }
@@ -72,6 +74,8 @@ static int connect_to_server(struct cli *cli, const char *url)
 	const char *wanted = cli_setting(cli, "tenant", "WARRANT_TENANT");
 	char tenant[WR_TENANT_SIZE];
 
+	if (cli_option(cli, "database") != NULL)
+		return wr_fail(WR_INVALID, "give --server or --database, not both");
 	if (url[0] == '\0')
 		return wr_fail(WR_INVALID, "--server needs a value: --server URL");
 	if (key == NULL || key[0] == '\0')

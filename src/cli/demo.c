@@ -66,6 +66,10 @@ int demo_in_scratch_folder(struct cli *cli, int (*run)(struct cli *cli, const ch
 	if (mkdtemp(folder) == NULL)
 		return wr_fail(WR_UNAVAILABLE, "%s: %s", folder, strerror(errno));
 
+	/* Made-up traffic must not reach a real database. */
+	unsetenv("WARRANT_DATABASE");
+	json_object_del(cli->options, "database");
+
 	int status = run(cli, folder);
 
 	nftw(folder, remove_path, 4, FTW_DEPTH | FTW_PHYS);

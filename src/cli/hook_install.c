@@ -7,6 +7,7 @@
 #include "hook/install.h"
 #include "hook/project.h"
 #include "inspect/shell.h"
+#include "store/postgres.h"
 
 static void add_option(struct wr_buffer *command, const char *name, const char *value)
 {
@@ -16,12 +17,27 @@ static void add_option(struct wr_buffer *command, const char *name, const char *
 	wr_shell_quote(command, value);
 }
 
+/* The agent can read the settings. */
+static int check_database(const char *url)
+{
+	struct wr_postgres_address address = {0};
+	int status = url != NULL ? wr_postgres_parse_url(&address, url) : WR_OK;
+
+	if (status == WR_OK && address.has_password)
+		return wr_fail(WR_INVALID, "the database's password would go into the project's "
+					   "settings; move it to ~/.pgpass, or use --server");
+	return status;
+}
+
 /* Everything is spelled out, since the host's folder and environment are not this shell's. */
 static int make_command(const char **out, struct cli *cli, const char *host, const char *root)
 {
 	struct wr_buffer command = {&cli->arena};
+	const char *database = cli_server(cli) == NULL ? cli_site(cli).database : NULL;
 	char path[PATH_MAX];
 
+	if (check_database(database) != WR_OK)
+		return WR_INVALID;
 	if (realpath("/proc/self/exe", path) == NULL)
 		return wr_fail(WR_UNAVAILABLE, "the path of this program is not known");
 	wr_shell_quote(&command, path);
@@ -33,6 +49,7 @@ static int make_command(const char **out, struct cli *cli, const char *host, con
 	else
 		cli_complain("warning: there is no state yet, so the hook will block everything; "
 			     "run `warrant init --pack coding`");
+	add_option(&command, "database", database);
 	if (!wr_text_equal(cli_tenant(cli), "default"))
 		add_option(&command, "tenant", cli_tenant(cli));
 	add_option(&command, "project", root);

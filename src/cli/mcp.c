@@ -104,6 +104,8 @@ static int read_options(struct wr_mcp_options *out, struct cli *cli)
 		status = cli_connect(cli, false);
 	if (status == WR_OK)
 		status = take_secret(&key, cli, "WARRANT_KEY");
+	if (status == WR_OK)
+		status = take_secret(&key, cli, "WARRANT_DATABASE");
 	out->client = cli->client;
 	return status;
 }

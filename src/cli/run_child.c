@@ -29,6 +29,7 @@ static int start(pid_t *child, char *const *arguments, const sigset_t *mask)
 	posix_spawnattr_setsigdefault(&attributes, &defaults);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 	unsetenv("WARRANT_KEY");
+	unsetenv("WARRANT_DATABASE");
 	error = posix_spawnp(child, arguments[0], NULL, &attributes, arguments, environ);
 	posix_spawnattr_destroy(&attributes);
 	return error;

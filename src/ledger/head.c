@@ -6,8 +6,9 @@
 
 #include "base/time.h"
 #include "ledger/read.h"
-#include "store/clock.h"
 #include "ledger/rotation.h"
+#include "store/clock.h"
+#include "store/retirement.h"
 
 static void hash_note(struct wr_hash *out, const char *note)
 {
@@ -95,6 +96,8 @@ int wr_ledger_read_head(const char **out, struct wr_ledger *ledger)
 {
 	int status = ledger->store->backend->head_get(out, ledger->store, &ledger->scratch);
 
+	if (status == WR_OK)
+		status = wr_retirement_check(*out);
 	if (status != WR_OK)
 		return status;
 	if (*out == NULL || strlen(*out) >= WR_HEAD_SIZE)

@@ -9,10 +9,10 @@
 #include "base/texts.h"
 #include "store/store.h"
 
-#define WR_POSTGRES_NAME_SIZE 200
+#define WR_POSTGRES_NAME_SIZE 400
 
 struct wr_postgres_address {
-	char name[WR_POSTGRES_NAME_SIZE]; /* for people: host, port and database */
+	char name[WR_POSTGRES_NAME_SIZE]; /* for people: the URL without its user or password */
 	bool has_password;
 };
 

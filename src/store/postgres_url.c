@@ -40,9 +40,11 @@ int wr_postgres_parse_url(struct wr_postgres_address *out, const char *url)
 	}
 
 	const char *port = setting(options, "port");
+	const char *session = setting(options, "options"); /* which may choose a schema */
 
-	snprintf(out->name, sizeof(out->name), "postgresql://%s%s%s/%s", setting(options, "host"),
-		 port[0] != '\0' ? ":" : "", port, setting(options, "dbname"));
+	snprintf(out->name, sizeof(out->name), "postgresql://%s%s%s/%s%s%s",
+		 setting(options, "host"), port[0] != '\0' ? ":" : "", port,
+		 setting(options, "dbname"), session[0] != '\0' ? "?options=" : "", session);
 	out->has_password = setting(options, "password")[0] != '\0' ||
 			    setting(options, "sslpassword")[0] != '\0';
 	PQconninfoFree(options);

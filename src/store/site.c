@@ -21,7 +21,7 @@ static bool is_missing(const char *folder, const char *name)
 }
 
 /* A folder that cannot take the mark cannot take a SQLite file either, so failure is harmless. */
-static void mark(const char *folder)
+void wr_site_mark(const char *folder)
 {
 	char path[PATH_MAX];
 
@@ -31,14 +31,6 @@ static void mark(const char *folder)
 
 	if (descriptor >= 0)
 		close(descriptor);
-}
-
-void wr_site_unmark(const char *folder)
-{
-	char path[PATH_MAX];
-
-	snprintf(path, sizeof(path), "%s/" MARK_FILE, folder);
-	unlink(path);
 }
 
 /* Passes on an open store, or closes it after a failure. */
@@ -190,7 +182,7 @@ static int open_database(struct wr_store **out, struct wr_hash *secret, const st
 	if (status == WR_OK && !create)
 		status = require_ledger(store);
 	if (status == WR_OK && secret != NULL && !site->migrating)
-		mark(site->folder);
+		wr_site_mark(site->folder);
 	if (status == WR_NOT_FOUND) {
 		wr_error_set("the database has no ledger for the tenant \"%s\"; `warrant init` or "
 			     "`warrant policy apply` makes one, and `warrant migrate` moves one in",
@@ -251,4 +243,32 @@ int wr_site_tenants(struct wr_texts *out, struct wr_arena *arena, const struct w
 
 	wr_texts_sort(out);
 	return status;
+}
+
+static bool has_moved_out(const struct wr_site *site, const char *tenant)
+{
+	struct wr_store *store = NULL;
+
+	if (wr_postgres_open(&store, site->database, tenant, false) != WR_OK)
+		return false;
+
+	int status = check_is_live(store);
+
+	store->backend->close(store);
+	return status == WR_REFUSED;
+}
+
+void wr_site_unmark_if_vacated(const struct wr_site *site)
+{
+	struct wr_arena arena = {0};
+	struct wr_texts tenants = {0};
+	char path[PATH_MAX];
+	bool is_vacated = wr_site_tenants(&tenants, &arena, site) == WR_OK;
+
+	for (size_t i = 0; is_vacated && i < tenants.count; i++)
+		is_vacated = has_moved_out(site, tenants.items[i]);
+	wr_arena_free(&arena);
+	snprintf(path, sizeof(path), "%s/" MARK_FILE, site->folder);
+	if (is_vacated)
+		unlink(path);
 }

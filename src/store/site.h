@@ -28,10 +28,10 @@ int wr_site_open_store(struct wr_store **out, const struct wr_site *site, const 
 /* Adds the name of each tenant that has a ledger, sorted. */
 int wr_site_tenants(struct wr_texts *out, struct wr_arena *arena, const struct wr_site *site);
 
-/*
- * A folder that has served a database is marked, and then starts no ledger in SQLite. This lifts
- * the mark, for when the ledgers have all come back.
- */
-void wr_site_unmark(const char *folder);
+/* A folder that serves a database is marked, and then starts no ledger in SQLite. */
+void wr_site_mark(const char *folder);
+
+/* Lifts the mark if every ledger has moved out of the site's database. */
+void wr_site_unmark_if_vacated(const struct wr_site *site);
 
 #endif

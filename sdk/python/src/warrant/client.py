@@ -264,11 +264,17 @@ def connect(
     return Client(Remote(url, key, timeout, tls), attempts=attempts, verifier_key=verifier_key)
 
 
-def embed(state: str | os.PathLike[str] | None = None, tenant: str | None = None) -> Client:
+def embed(
+    state: str | os.PathLike[str] | None = None,
+    tenant: str | None = None,
+    database: str | None = None,
+) -> Client:
     """A client that opens a state folder as its operator, with no server.
 
-    The defaults are WARRANT_STATE or .warrant, and WARRANT_TENANT or default.
+    The defaults are WARRANT_STATE or .warrant, WARRANT_TENANT or default, and WARRANT_DATABASE.
     """
     state = state or os.environ.get("WARRANT_STATE") or ".warrant"
     tenant = tenant or os.environ.get("WARRANT_TENANT") or "default"
-    return Client(Embedded(state, tenant), attempts=1)
+    return Client(
+        Embedded(state, tenant, database or os.environ.get("WARRANT_DATABASE")), attempts=1
+    )

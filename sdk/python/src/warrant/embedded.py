@@ -24,7 +24,7 @@ def _library() -> ctypes.CDLL:
         raise Unavailable(
             f"embedded mode needs the wheel that `make sdk` builds: {error}"
         ) from None
-    library.wr_open.argtypes = [POINTER(c_void_p), c_char_p, c_char_p]
+    library.wr_open_database.argtypes = [POINTER(c_void_p), c_char_p, c_char_p, c_char_p]
     library.wr_call.argtypes = [POINTER(c_void_p), c_void_p, c_char_p, c_char_p, c_char_p]
     library.wr_free.argtypes = library.wr_close.argtypes = [c_void_p]
     library.wr_free.restype = library.wr_close.restype = None
@@ -35,13 +35,14 @@ def _library() -> ctypes.CDLL:
 class Embedded:
     """Threads may share it: ctypes releases the interpreter's lock during a call."""
 
-    def __init__(self, state: str | os.PathLike[str], tenant: str) -> None:
+    def __init__(self, state: str | os.PathLike[str], tenant: str, database: str | None) -> None:
         self._library, self._handle, self._process = _library(), c_void_p(), os.getpid()
         self._lock, self._running, self._closed = threading.Lock(), 0, False
         folder = os.fsencode(os.path.abspath(state))
-        if b"\0" in folder or "\0" in tenant:
-            raise InvalidInput("a folder or tenant may not hold the character U+0000")
-        status = self._library.wr_open(byref(self._handle), folder, tenant.encode())
+        if b"\0" in folder or "\0" in tenant + (database or ""):
+            raise InvalidInput("a folder, tenant or database may not hold the character U+0000")
+        url = database.encode() if database else None
+        status = self._library.wr_open_database(byref(self._handle), folder, url, tenant.encode())
         if status != 0:
             message = self._library.wr_error_message().decode(errors="replace")
             raise OPEN_ERRORS.get(status, Unavailable)(message)
