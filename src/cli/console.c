@@ -22,6 +22,7 @@ static int read_url(const char **out, struct cli *cli)
 
 static int print_link(struct cli *cli)
 {
+	struct wr_site site = cli_site(cli);
 	const char *url = NULL;
 	const char *link = NULL;
 
@@ -34,7 +35,7 @@ static int print_link(struct cli *cli)
 	if (status == WR_OK)
 		status = cli_connect(cli, false);
 	if (status == WR_OK)
-		status = wr_link_make(&link, &cli->arena, cli_state(cli), cli_tenant(cli), url);
+		status = wr_link_make(&link, &cli->arena, &site, cli_tenant(cli), url);
 	if (status != WR_OK)
 		return status;
 	if (cli->json)

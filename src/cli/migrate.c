@@ -9,7 +9,7 @@ static int report(struct cli *cli, const char *tenant, const struct wr_migrated 
 	const struct wr_checkpoint *checkpoint = &migrated->checkpoint;
 	struct wr_buffer root = {.arena = &cli->arena};
 
-	wr_base64_encode(&root, &checkpoint->root, sizeof(checkpoint->root), WR_BASE64);
+	wr_base64_encode(&root, WR_BASE64, &checkpoint->root, sizeof(checkpoint->root));
 	if (root.failed)
 		return wr_no_memory();
 	if (cli->json) {

@@ -110,10 +110,11 @@ static void announce(struct cli *cli, const struct wr_server *server, bool is_lo
 {
 	const char *url = wr_server_url(server);
 	const char *metrics = wr_server_metrics_url(server);
+	struct wr_site site = cli_site(cli);
 	const char *link = NULL;
 
-	if (!is_logged && !wr_links_exist(&cli->arena, cli_state(cli)) &&
-	    wr_link_make(&link, &cli->arena, cli_state(cli), cli_tenant(cli), url) != WR_OK) {
+	if (!is_logged && !wr_links_exist(&cli->arena, &site) &&
+	    wr_link_make(&link, &cli->arena, &site, cli_tenant(cli), url) != WR_OK) {
 		wr_error_prefix("there is no sign-in link");
 		cli_serve_log(wr_error_message());
 		link = NULL;

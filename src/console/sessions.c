@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/encoding.h"
+#include "console/passes.h"
 
 struct wr_console_session {
 	struct wr_console_session *older;
@@ -47,6 +48,23 @@ static void drop_surplus(struct wr_console_sessions *sessions)
 	}
 }
 
+int wr_sessions_share(struct wr_console_sessions *sessions, const struct wr_site *site)
+{
+	if (site->database == NULL)
+		return WR_OK;
+	sessions->site = site;
+	return wr_pass_site_label(sessions->site_label, site);
+}
+
+static int open_shared(const struct wr_site *site, const struct wr_session_secrets *secrets,
+		       const struct wr_session_holder *holder)
+{
+	struct wr_pass pass = {wr_time_now() + WR_SESSION_LIFE, *holder};
+
+	memcpy(pass.token, secrets->token, sizeof(pass.token));
+	return wr_pass_put(site, WR_PASS_SESSION, secrets->cookie, &pass);
+}
+
 int wr_sessions_open(struct wr_session_secrets *out, struct wr_console_sessions *sessions,
 		     const struct wr_session_holder *holder)
 {
@@ -57,6 +75,8 @@ int wr_sessions_open(struct wr_session_secrets *out, struct wr_console_sessions 
 		return status;
 	wr_hex_encode(out->cookie, secrets[0].bytes, WR_HASH_SIZE);
 	wr_hex_encode(out->token, secrets[1].bytes, WR_HASH_SIZE);
+	if (sessions->site != NULL)
+		return open_shared(sessions->site, out, holder);
 
 	struct wr_console_session *session = malloc(sizeof(*session));
 
@@ -98,9 +118,27 @@ static int check(struct wr_session_holder *out, const struct wr_console_session 
 	return WR_OK;
 }
 
+static int find_shared(struct wr_session_holder *out, const struct wr_site *site,
+		       const char *cookie, const char *token)
+{
+	struct wr_pass pass;
+	int status =
+		cookie ? wr_pass_get(&pass, site, WR_PASS_SESSION, cookie, false) : WR_NOT_FOUND;
+
+	if (status != WR_OK)
+		return status == WR_NOT_FOUND ? check(out, NULL, token) : status;
+
+	struct wr_console_session session = {.holder = pass.holder, .ends = pass.ends};
+
+	memcpy(session.secrets.token, pass.token, sizeof(pass.token));
+	return check(out, &session, token);
+}
+
 int wr_sessions_find(struct wr_session_holder *out, struct wr_console_sessions *sessions,
 		     const char *cookie, const char *token)
 {
+	if (sessions->site != NULL)
+		return find_shared(out, sessions->site, cookie, token);
 	pthread_mutex_lock(&sessions->lock);
 
 	int status = check(out, *place_of(sessions, cookie), token);
@@ -109,8 +147,18 @@ int wr_sessions_find(struct wr_session_holder *out, struct wr_console_sessions *
 	return status;
 }
 
-void wr_sessions_end(struct wr_console_sessions *sessions, const char *cookie)
+static int end_shared(const struct wr_site *site, const char *cookie)
 {
+	struct wr_pass pass;
+	int status = wr_pass_get(&pass, site, WR_PASS_SESSION, cookie, true);
+
+	return status == WR_NOT_FOUND ? WR_OK : status;
+}
+
+int wr_sessions_end(struct wr_console_sessions *sessions, const char *cookie)
+{
+	if (sessions->site != NULL)
+		return end_shared(sessions->site, cookie);
 	pthread_mutex_lock(&sessions->lock);
 
 	struct wr_console_session **place = place_of(sessions, cookie);
@@ -118,6 +166,7 @@ void wr_sessions_end(struct wr_console_sessions *sessions, const char *cookie)
 	if (*place != NULL)
 		drop(place);
 	pthread_mutex_unlock(&sessions->lock);
+	return WR_OK;
 }
 
 void wr_sessions_end_all(struct wr_console_sessions *sessions)

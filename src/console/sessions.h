@@ -9,12 +9,13 @@
 #include <pthread.h>
 
 #include "base/time.h"
-#include "store/folder.h"
+#include "store/site.h"
 
 #define WR_SESSION_LIFE (12 * WR_HOUR)
 #define WR_MOST_SESSIONS 4096
 #define WR_MOST_SESSIONS_OF_ONE_KEY 16
 #define WR_SESSION_KEY_SIZE 128
+#define WR_SITE_LABEL_SIZE 9
 
 struct wr_session_secrets {
 	char cookie[WR_HASH_HEX_SIZE];
@@ -30,7 +31,14 @@ struct wr_session_holder {
 struct wr_console_sessions {
 	pthread_mutex_t lock;
 	struct wr_console_session *newest;
+
+	/* Only where they are kept in a database, for all its nodes. */
+	const struct wr_site *site;
+	char site_label[WR_SITE_LABEL_SIZE];
 };
+
+/* Keeps them in the site's database, if it has one. The site must outlive them. */
+int wr_sessions_share(struct wr_console_sessions *sessions, const struct wr_site *site);
 
 /* Past a limit, the oldest session ends. */
 int wr_sessions_open(struct wr_session_secrets *out, struct wr_console_sessions *sessions,
@@ -40,7 +48,9 @@ int wr_sessions_open(struct wr_session_secrets *out, struct wr_console_sessions 
 int wr_sessions_find(struct wr_session_holder *out, struct wr_console_sessions *sessions,
 		     const char *cookie, const char *token);
 
-void wr_sessions_end(struct wr_console_sessions *sessions, const char *cookie);
+int wr_sessions_end(struct wr_console_sessions *sessions, const char *cookie);
+
+/* Those in a database go on. */
 void wr_sessions_end_all(struct wr_console_sessions *sessions);
 
 #endif

@@ -17,10 +17,16 @@
 	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "        \
 	"require-trusted-types-for 'script'; trusted-types 'none'"
 
-/* Browsers keep cookies by host alone, and the port keeps two servers on one host apart. */
+/*
+ * Browsers keep cookies by host alone, and the port keeps two servers on one host apart. The nodes
+ * of one database share a label instead, whatever their ports.
+ */
 static const char *cookie_name(char out[COOKIE_NAME_SIZE], const struct wr_server *server)
 {
-	snprintf(out, COOKIE_NAME_SIZE, "warrant_session_%s", strrchr(server->url, ':') + 1);
+	const struct wr_console_sessions *sessions = &server->sessions;
+
+	snprintf(out, COOKIE_NAME_SIZE, "warrant_session_%s",
+		 sessions->site != NULL ? sessions->site_label : strrchr(server->url, ':') + 1);
 	return out;
 }
 
@@ -90,7 +96,7 @@ static int identify(struct wr_session_holder *out, struct wr_exchange *exchange)
 		return wr_fail(WR_UNAUTHENTICATED, "send a key as `Authorization: Bearer KEY`");
 	if (wr_text_after(credential, WR_LINK_PREFIX) != NULL)
 		return wr_link_spend(out->tenant, &exchange->call->arena,
-				     exchange->server->options.site.folder, credential);
+				     &exchange->server->options.site, credential);
 
 	int status = wr_request_recognize_key(&role, exchange, credential);
 
@@ -125,9 +131,10 @@ static int sign_out(struct wr_exchange *exchange)
 	struct wr_session_holder holder;
 	int status = find_session(&holder, exchange);
 
+	if (status == WR_OK)
+		status = wr_sessions_end(&exchange->server->sessions, cookie(exchange));
 	if (status != WR_OK)
 		return status;
-	wr_sessions_end(&exchange->server->sessions, cookie(exchange));
 	wr_buffer_char(&exchange->call->answer, '{');
 	status = set_cookie(exchange, "", 0);
 	return status == WR_OK ? wr_call_close_answer(exchange->call) : status;

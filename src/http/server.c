@@ -77,6 +77,8 @@ int wr_server_start(struct wr_server **out, const struct wr_server_options *opti
 	int status = wr_server_plane(&plane, server, options->tenant);
 
 	if (status == WR_OK)
+		status = wr_sessions_share(&server->sessions, &server->options.site);
+	if (status == WR_OK)
 		status = wr_plane_check(plane);
 	if (status == WR_OK && options->metrics_listen != NULL)
 		status = wr_metrics_start(server);

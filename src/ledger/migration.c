@@ -153,8 +153,12 @@ static int move(struct end *from, struct end *to, const struct wr_progress *prog
 	status = retire(from, to, WR_LEAVING);
 	if (status == WR_OK)
 		status = copy->backend->commit(copy);
-	return status == WR_OK ? WR_OK
-			       : wr_fail_within(status, "run this again to finish the move");
+	if (status == WR_OK)
+		return WR_OK;
+
+	/* The store's own advice, after a semicolon, is for requests. */
+	return wr_fail(status, "%.*s; run this again to finish the move",
+		       (int)strcspn(wr_error_message(), ";"), wr_error_message());
 }
 
 /* Between two transactions, someone may have revived the source. */

@@ -45,6 +45,10 @@ static const char *const query_names[WR_PG_QUERY_COUNT] = {
 	[WR_PG_STATE_BEFORE] = "state_before",
 	[WR_PG_STATE_ALL] = "state_all",
 	[WR_PG_STATE_ALL_AFTER] = "state_all_after",
+	[WR_PG_PASS_PUT] = "pass_put",
+	[WR_PG_PASS_TRIM] = "pass_trim",
+	[WR_PG_PASS_GET] = "pass_get",
+	[WR_PG_PASS_TAKE] = "pass_take",
 };
 
 void wr_pg_bind_bytes(struct wr_pg_statement *statement, const void *bytes, size_t length)

@@ -1,5 +1,5 @@
 -- Each statement is found by the name on the line above it, and ends at its semicolon.
--- Where there are parameters, the first is the tenant.
+-- In those about a ledger, the first parameter is the tenant.
 
 -- name: begin_read
 BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
@@ -116,3 +116,22 @@ ORDER BY space, key LIMIT $4;
 -- name: state_all_after
 SELECT space, key, value FROM warrant_state WHERE tenant = $1 AND (space, key) > ($2, $3)
 ORDER BY space, key LIMIT $4;
+
+-- name: pass_put
+INSERT INTO warrant_passes (id, holder, ends, content) VALUES ($1, $2, $3, $4)
+ON CONFLICT DO NOTHING;
+
+-- A row that another node is removing is left to it, so that two sign-ins never deadlock.
+-- name: pass_trim
+DELETE FROM warrant_passes WHERE id IN (
+    SELECT id FROM warrant_passes WHERE ends <= $2 OR id IN (
+        (SELECT id FROM warrant_passes WHERE holder = $1 ORDER BY ends DESC OFFSET $3)
+        UNION ALL (SELECT id FROM warrant_passes ORDER BY ends DESC OFFSET $4)
+    ) FOR UPDATE SKIP LOCKED
+);
+
+-- name: pass_get
+SELECT content FROM warrant_passes WHERE id = $1;
+
+-- name: pass_take
+DELETE FROM warrant_passes WHERE id = $1 RETURNING content;

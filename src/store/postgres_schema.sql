@@ -40,6 +40,14 @@ BEGIN
         PRIMARY KEY (tenant, space, key)
     ) WITH (fillfactor = 85);
 
+    -- The console's sessions and sign-in links, encrypted. Emptying it only signs people out.
+    CREATE TABLE warrant_passes (
+        id bytea PRIMARY KEY,
+        holder bytea NOT NULL,
+        ends bigint NOT NULL,
+        content bytea NOT NULL
+    );
+
     -- These stop accidents. The signature is what exposes a deliberate change.
     CREATE OR REPLACE FUNCTION warrant_refuse() RETURNS trigger LANGUAGE plpgsql AS $refuse$
     BEGIN
@@ -48,8 +56,10 @@ BEGIN
     END
     $refuse$;
 
+    -- `warrant restore --replace` sets this for the one statement that empties a ledger.
     CREATE TRIGGER entries_are_not_deleted BEFORE DELETE OR TRUNCATE ON warrant_entries
-    FOR EACH STATEMENT EXECUTE FUNCTION warrant_refuse('deleted');
+    FOR EACH STATEMENT WHEN (current_setting('warrant.replacing', true) IS DISTINCT FROM 'on')
+    EXECUTE FUNCTION warrant_refuse('deleted');
 
     CREATE TRIGGER entries_are_not_changed BEFORE UPDATE ON warrant_entries
     FOR EACH ROW WHEN (
