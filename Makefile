@@ -24,6 +24,7 @@ test:
 	@$(MAKE) --no-print-directory all checked lint tidy
 	ctest --test-dir build/checked --output-on-failure
 	$(VENV)/bin/pytest --numprocesses auto
+	WARRANT_TEST_STORE=postgres $(VENV)/bin/pytest --numprocesses auto
 	@$(MAKE) --no-print-directory sdk-test
 
 # The edit loop: no linters and no slow tests. `make quick K=redeem` picks tests by name.

@@ -67,7 +67,7 @@ int main(int count, char **arguments)
 		fprintf(stderr, "usage: example-refund STATE DOLLARS\n");
 		return EXIT_FAILURE;
 	}
-	if (wr_open(&gate, arguments[1], NULL) != WR_OK) {
+	if (wr_open_database(&gate, arguments[1], getenv("WARRANT_DATABASE"), NULL) != WR_OK) {
 		fprintf(stderr, "%s\n", wr_error_message());
 		return EXIT_FAILURE;
 	}

@@ -37,6 +37,7 @@ sdk-lint: sdk-typescript $(SDK_VENV)/installed
 sdk-test: sdk sdk-lint
 	@$(SDK_VENV)/bin/pip install --quiet --no-deps --no-index --force-reinstall build/sdk/*.whl
 	$(SDK_VENV)/bin/pytest tests/sdk
+	WARRANT_TEST_STORE=postgres $(SDK_VENV)/bin/pytest tests/sdk
 
 build/sdk-tools/installed: sdk/python/build-requirements.txt
 	@python3 -m venv $(@D)

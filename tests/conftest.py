@@ -1,10 +1,42 @@
+from pathlib import Path
+
 import pytest
-from support.product import RELEASE, Warrant
+from support.product import RELEASE, STORE, Warrant, postgres
+
+# With WARRANT_TEST_STORE=postgres, every test runs but those marked `sqlite_files` and those in
+# these folders, which open no store or else choose their own.
+SAME_ON_BOTH_STORES = ["base", "cedar", "inspect", "postgres", "scripts"]
+
+
+def pytest_configure(config):
+    if STORE not in ("sqlite", "postgres"):
+        raise pytest.UsageError("WARRANT_TEST_STORE is sqlite or postgres")
+    config.addinivalue_line("markers", "sqlite_files: about SQLite's own files")
+
+
+def pytest_ignore_collect(collection_path):
+    is_folder = collection_path.parent == Path(__file__).parent
+    if STORE == "postgres" and is_folder and collection_path.name in SAME_ON_BOTH_STORES:
+        return True
+
+
+def pytest_collection_modifyitems(config, items):
+    if STORE == "postgres":
+        left_out = [item for item in items if item.get_closest_marker("sqlite_files")]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def database_server():
+    """Started here because it ends with the thread that starts it."""
+    if STORE == "postgres":
+        postgres().shared()
 
 
 @pytest.fixture
 def blank(tmp_path):
-    """The checked binary in an empty folder."""
+    """The binary in an empty folder."""
     return Warrant(tmp_path)
 
 

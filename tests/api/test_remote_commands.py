@@ -38,6 +38,7 @@ def test_every_command_gives_the_same_through_a_server(warrant, form):
     warrant.write("saved.txt", warrant.run("checkpoint").out)
     warrant.write("strict.yaml", REFUNDS.replace("250 USD", "10 USD"))
     twin = Warrant(shutil.copytree(warrant.folder, warrant.folder / "twin"))
+    warrant.copy_state(twin.state)
 
     commands = [
         (1, "init"),

@@ -24,7 +24,7 @@ HIDING_PLACES = [
 
 
 def stored(warrant):
-    return b"".join(path.read_bytes() for path in warrant.state.rglob("*") if path.is_file())
+    return warrant.stored_bytes()
 
 
 @pytest.mark.parametrize("mode", ["observe", "enforce"])

@@ -239,7 +239,7 @@ def test_real_state_keeps_no_account_and_replays(blank):
     repeats = blank.decide_all([cases[1][0]] * 2)
     assert [outcome(decision) for decision in repeats] == ["admit", DUPLICATE]
 
-    stored = b"".join(path.read_bytes() for path in blank.state.iterdir() if path.is_file())
+    stored = blank.stored_bytes()
     assert OLD.encode() not in stored and NEW.encode() not in stored
     assert blank.run("replay", "--json").json["matched"] == 8
     blank.run("verify")

@@ -16,7 +16,7 @@ FILES = {
 
 def test_the_state_is_outside_the_project_and_found_from_inside_it(coding):
     assert [path.name for path in coding.folder.iterdir()] == ["warrant.yaml"]
-    assert len(list(coding.home.glob(".local/state/warrant/projects/*/default.db"))) == 1
+    assert len(list(coding.home.glob(".local/state/warrant/projects/*/secret"))) == 1
     assert coding.run("policy", "check", "warrant.yaml").err == ""
     coding.run("init", "--pack", "coding", expect=1)
     coding.folder /= "deeper"

@@ -106,7 +106,7 @@ def test_a_key_is_stored_only_as_its_hash(warrant):
         request = {"name": "support-1", "role": "agent"}
         agent = server.post("keys", admin, request, headers={"Idempotency-Key": "k"}).json["key"]
         assert server.post("admissions", agent, refund()).json["allowed"]
-        kept = b"".join(file.read_bytes() for file in warrant.state.iterdir())
+        kept = warrant.stored_bytes()
         kept += (server.get("export", admin).text + server.get("keys", admin).text).encode()
     kept += server.log.read_bytes()
     for key in (admin, agent):

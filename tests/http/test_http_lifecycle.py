@@ -6,7 +6,6 @@ import json
 import select
 import signal
 import socket
-import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -116,7 +115,9 @@ def drop_entries(warrant):
         database.execute("DROP TABLE entries")
 
 
-@pytest.mark.parametrize("harm", [delete, forge_head, drop_entries])
+@pytest.mark.parametrize(
+    "harm", [pytest.param(delete, marks=pytest.mark.sqlite_files), forge_head, drop_entries]
+)
 def test_a_lost_ledger_gives_503_and_no_warrant(warrant, harm):
     key = warrant.key("enforcer")
     with warrant.serve() as server:
@@ -134,6 +135,7 @@ def test_a_lost_ledger_gives_503_and_no_warrant(warrant, harm):
     assert "ledger" in server.log.read_text()
 
 
+@pytest.mark.sqlite_files
 def test_the_server_recovers_when_its_ledger_comes_back(warrant):
     key, ledger = warrant.key("enforcer"), warrant.state / "default.db"
     with warrant.serve() as server:
@@ -180,14 +182,14 @@ def test_a_stop_answers_a_request_that_waits_long_for_the_ledger(warrant):
     with (
         warrant.serve("--timeout", "1s") as server,
         connect(server) as client,
-        contextlib.closing(sqlite3.connect(warrant.state / "default.db")) as rival,
+        contextlib.ExitStack() as rival,
     ):
-        rival.execute("BEGIN IMMEDIATE")
+        rival.enter_context(warrant.locked())
         begin_request(client, key)
         client.sendall(BODY)
         server.process.send_signal(signal.SIGTERM)
         time.sleep(3)  # past the time that a stop leaves for clients
-        rival.rollback()
+        rival.close()
         assert read_answer(client)[1]["allowed"]
         assert server.process.wait(PATIENCE) == 0
 

@@ -1,11 +1,9 @@
 """Ledgers to tamper with, and the means to do it."""
 
-import contextlib
 import json
-import shutil
 import sqlite3
 
-from support.product import Warrant, refund
+from support.product import Warrant, postgres, refund
 
 # The kind of each entry that `write_every_kind` leaves.
 KINDS = [
@@ -33,20 +31,21 @@ def write_every_kind(warrant):
 
 def copy_of(warrant, folder, binary=None):
     copy = Warrant(folder, binary or warrant.binary)
-    shutil.rmtree(copy.state, ignore_errors=True)
-    shutil.copytree(warrant.state, copy.state)
+    warrant.copy_state(copy.state)
     return copy
 
 
 def restore(warrant, backup):
     """Puts a backup's pages in place through SQLite, so that open connections see them."""
+    if warrant.url:
+        return postgres().copy_ledger(backup.url, warrant.url)
     with connect(backup) as source, connect(warrant) as target:
         source.backup(target)
 
 
 def connect(warrant):
     """The database with its triggers in place."""
-    return contextlib.closing(sqlite3.connect(warrant.state / "default.db"))
+    return warrant.tables()
 
 
 def rows(warrant):

@@ -131,6 +131,7 @@ def by_http(server, key):
     return None
 
 
+@pytest.mark.sqlite_files
 def test_a_command_at_the_file_size_limit_gives_an_error_and_no_warrant(warrant):
     decisions = decide_until_full(
         lambda: by_command(warrant, preexec_fn=lambda: limit_files(0, 150_000))
@@ -139,6 +140,7 @@ def test_a_command_at_the_file_size_limit_gives_an_error_and_no_warrant(warrant)
     assert warrant.size() == len(decisions) + 3
 
 
+@pytest.mark.sqlite_files
 def test_a_server_at_the_file_size_limit_gives_503_until_there_is_room(warrant):
     key = warrant.key("enforcer")
     with warrant.serve() as server:
@@ -170,6 +172,7 @@ def small_disk(tmp_path):
         yield warrant.apply(), Path(f"/proc/{holder.pid}/root{warrant.state}")
 
 
+@pytest.mark.sqlite_files
 def test_a_full_disk_gives_no_warrant_until_there_is_room(small_disk):
     warrant, disk = small_disk
     key = warrant.key("enforcer")
@@ -192,6 +195,7 @@ def watched(tmp_path):
     return {"LD_PRELOAD": str(shim)}
 
 
+@pytest.mark.sqlite_files
 def test_a_command_syncs_the_log_before_it_prints_a_warrant(release, watched):
     # With both streams in one pipe, the order of the lines is the order of the calls.
     done = subprocess.run(
@@ -208,6 +212,7 @@ def test_a_command_syncs_the_log_before_it_prints_a_warrant(release, watched):
     assert "log-written" not in after
 
 
+@pytest.mark.sqlite_files
 def test_no_warrant_is_given_when_the_sync_fails(release, watched):
     key = release.key("enforcer")
     switch = release.folder / "fail-syncs"

@@ -8,6 +8,8 @@ PRIVATE = "ada.lovelace@example.org"
 
 
 def files_holding(warrant, text):
+    if warrant.url:
+        return ["the database's rows"] if text.encode() in warrant.stored_bytes() else []
     return [path.name for path in warrant.state.iterdir() if text.encode() in path.read_bytes()]
 
 

@@ -93,6 +93,7 @@ def test_a_running_server_refuses_a_ledger_that_lost_its_entries(warrant, tmp_pa
     assert warrant.size() == backup.size()
 
 
+@pytest.mark.sqlite_files
 def test_a_running_server_refuses_a_file_that_was_replaced(warrant, tmp_path):
     key = warrant.key("enforcer")
     backup = copy_of(warrant, tmp_path / "backup")

@@ -41,11 +41,12 @@ def test_the_secret_is_private_and_in_no_other_file(warrant):
     secret = warrant.state / "secret"
     text = secret.read_text().strip()
     assert (secret.stat().st_mode & 0o777, warrant.state.stat().st_mode & 0o777) == (0o600, 0o700)
-    for path in set(warrant.state.iterdir()) - {secret}:
-        assert text.encode() not in path.read_bytes()
-        assert bytes.fromhex(text) not in path.read_bytes()
+    secret.unlink()
+    assert text.encode() not in warrant.stored_bytes()
+    assert bytes.fromhex(text) not in warrant.stored_bytes()
 
 
+@pytest.mark.sqlite_files
 def test_the_ledger_is_private_in_a_folder_that_others_can_enter(blank):
     blank.state.mkdir(mode=0o755)
     blank.run("policy", "apply", blank.write("p.yaml", REFUNDS), umask=0o022)

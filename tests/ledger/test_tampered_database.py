@@ -82,6 +82,7 @@ def test_a_row_outside_the_signed_range_fails_verify(full):
         "REPLACE INTO entries VALUES (3, x'00', '{}', NULL)",
     ],
 )
+@pytest.mark.sqlite_files
 def test_the_triggers_refuse_to_change_an_entry(full, statement):
     with connect(full) as database, pytest.raises(sqlite3.IntegrityError, match="cannot be"):
         database.execute(statement)
@@ -113,6 +114,7 @@ def test_a_tampered_key_entry_yields_no_warrant(warrant):
     assert "warrant" not in response.json
 
 
+@pytest.mark.sqlite_files
 def test_a_newer_format_is_refused_by_number(full):
     with connect(full) as database:
         database.execute("PRAGMA user_version = 2")
@@ -133,6 +135,7 @@ def test_a_newer_format_is_refused_by_number(full):
     ],
     ids=["empty", "header", "one-page", "last-page", "mid-page", "garbage", "garbage-pages"],
 )
+@pytest.mark.sqlite_files
 def test_a_truncated_or_garbage_file_fails_verify_with_a_message(full, damage):
     path = full.state / "default.db"
     path.write_bytes(damage(path.read_bytes()))

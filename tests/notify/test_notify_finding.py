@@ -1,7 +1,6 @@
 """Which reviews are announced, and when they are announced again."""
 
 import contextlib
-import shutil
 
 import pytest
 from notify.receivers import PATIENCE, notifying, open_review, running, wait_until
@@ -90,7 +89,7 @@ def test_a_bookmark_past_the_end_of_a_restored_ledger_is_dropped(warrant, listen
     slack = listen()
     marks, backup = warrant.folder / "marks", warrant.folder / "backup"
     marks.mkdir()
-    shutil.copytree(warrant.state, backup)
+    warrant.copy_state(backup)
     warrant.decide_all([refund(80), refund(81), refund(2400)])
     with notifying(warrant, "--notify-slack", slack.url, "--bookmarks", marks):
         slack.wait()

@@ -1,8 +1,6 @@
 """A record is posted once, ever, and a crash loses and repeats nothing."""
 
-import contextlib
 import random
-import sqlite3
 import subprocess
 import time
 
@@ -35,8 +33,7 @@ def start(warrant, arguments, env=None):
 
 
 def size(warrant):
-    with contextlib.closing(sqlite3.connect(warrant.state / "default.db", timeout=60)) as database:
-        return database.execute("SELECT count(*) FROM entries").fetchone()[0]
+    return warrant.count_rows()
 
 
 def kill_after_a_commit(victim, warrant, runner, chance):

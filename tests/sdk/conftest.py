@@ -39,7 +39,8 @@ def remote(ledger):
 
 @pytest.fixture(params=["remote", "embedded"])
 def client(request, ledger, remote):
-    with remote if request.param == "remote" else warrant.embed(ledger.product.state) as client:
+    state, url = ledger.product.state, ledger.product.url
+    with remote if request.param == "remote" else warrant.embed(state, database=url) as client:
         yield client
 
 

@@ -63,7 +63,10 @@ def test_reviews_are_paged(remote, ledger):
 
 
 def test_threads_share_an_embedded_client_with_no_server(product):
-    with warrant.embed(product.state) as client, ThreadPoolExecutor(8) as pool:
+    with (
+        warrant.embed(product.state, database=product.url) as client,
+        ThreadPoolExecutor(8) as pool,
+    ):
         decision = client.decide(refund())
         spends = [pool.submit(client.redeem, decision.warrant, refund()) for _ in range(8)]
         list(pool.map(lambda n: client.run(refund(n), lambda granted: None), range(1, 33)))
@@ -80,7 +83,10 @@ def test_embedding_needs_state(tmp_path):
 
 
 def test_an_embedded_client_refuses_to_work_in_another_process(product, monkeypatch):
-    with warrant.embed(product.state) as client, monkeypatch.context() as patch:
+    with (
+        warrant.embed(product.state, database=product.url) as client,
+        monkeypatch.context() as patch,
+    ):
         patch.setattr(os, "getpid", lambda: 0)
         with pytest.raises(warrant.InvalidInput, match="fork"):
             client.decide(refund())

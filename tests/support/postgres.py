@@ -41,6 +41,7 @@ class Postgres:
         self.folder = Path(tempfile.mkdtemp(prefix="warrant-pg-"))
         self.data = self.folder / "data"
         self.socket = self.folder / f".s.PGSQL.{PORT}"
+        self.address = f"{quote(str(self.folder), safe='')}:{PORT}"
         self.log = self.folder / "log"
         self.settings = {
             "listen_addresses": "",
@@ -108,13 +109,21 @@ class Postgres:
             cursor = connection.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else None
 
+    def require_password(self, password):
+        """Of the role that url_for() names."""
+        self.execute(f"ALTER ROLE warrant PASSWORD '{password}'")
+        rules = "local all warrant scram-sha-256\nlocal all admin trust\n"
+        (self.data / "pg_hba.conf").write_text(rules)
+        self.stop()
+        self.start()
+
     def url_for(self, name, address=None):
         """A schema that is empty when first named, for a role with no other rights."""
         schema = "s" + hashlib.sha256(str(name).encode()).hexdigest()[:20]
         if schema not in self.schemas:
             self.execute(f"CREATE SCHEMA IF NOT EXISTS {schema} AUTHORIZATION warrant")
             self.schemas.add(schema)
-        address = address or f"{quote(str(self.folder), safe='')}:{PORT}"
+        address = address or self.address
         return f"postgresql://warrant@{address}/postgres?options=-csearch_path%3D{schema}"
 
 
@@ -229,12 +238,22 @@ def copy_ledger(source, destination, tenant="default"):
         write_tables(connection, tenant, before, read_tables(source, tenant))
 
 
+def count_rows(url, tenant="default"):
+    with psycopg.connect(url) as connection:
+        query = "SELECT count(*) FROM warrant_entries WHERE tenant = %s"
+        return connection.execute(query, [tenant]).fetchone()[0]
+
+
 def stored_bytes(url):
     """All that any tenant's rows hold."""
     with psycopg.connect(url) as connection:
         return b"\n".join(
             value
-            for table in ["warrant_site", *(table for table, _ in TABLES.values())]
+            for table in [
+                "warrant_site",
+                "warrant_passes",
+                *(table for table, _ in TABLES.values()),
+            ]
             for row in connection.execute(f"SELECT * FROM {table}")
             for value in row
             if isinstance(value, bytes)

@@ -19,6 +19,9 @@ RELEASE = ROOT / "build" / "warrant"  # for load, and where a sanitizer gets in 
 # Where each Warrant keeps its ledgers, unless its test says: "sqlite" or "postgres".
 STORE = os.environ.get("WARRANT_TEST_STORE", "sqlite")
 
+# The run on SQLite has had the sanitizers' attention, and tests/postgres gives it to the other.
+USUAL = RELEASE if STORE == "postgres" else CHECKED
+
 # A sanitizer's report must not pass for one of the product's own exit statuses.
 SANITIZER_EXIT = 99
 
@@ -74,7 +77,7 @@ class Result:
 
 
 def postgres():
-    from support import postgres  # the SDKs' environment has no psycopg
+    from support import postgres  # only a run that needs it needs libpq
 
     return postgres
 
@@ -82,7 +85,7 @@ def postgres():
 class Warrant:
     """The binary, run in a folder of its own, with state in the default place."""
 
-    def __init__(self, folder, binary=CHECKED, env=None, store=STORE):
+    def __init__(self, folder, binary=USUAL, env=None, store=STORE):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.binary = binary
@@ -178,6 +181,13 @@ class Warrant:
         if self.url:
             return postgres().as_sqlite(self.url)
         return contextlib.closing(sqlite3.connect(self.state / "default.db", timeout=60))
+
+    def count_rows(self):
+        """As size(), but quick enough to poll."""
+        if self.url:
+            return postgres().count_rows(self.url)
+        with self.tables() as database:
+            return database.execute("SELECT count(*) FROM entries").fetchone()[0]
 
     @contextlib.contextmanager
     def database(self):

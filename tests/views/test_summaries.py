@@ -1,7 +1,6 @@
 """The rows that are written once for each block: `verify` checks them, and views survive them."""
 
 import resource
-import shutil
 
 import pytest
 from ledger.history import connect, execute, fault, verified
@@ -34,7 +33,7 @@ def original(tmp_path_factory):
 
 @pytest.fixture
 def copy(original, blank):
-    shutil.copytree(original[0].state, blank.state)
+    original[0].copy_state(blank.state)
     return blank
 
 

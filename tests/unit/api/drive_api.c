@@ -6,6 +6,7 @@
  *   drive_api connect URL KEY THREADS [OPERATION INPUT IDEMPOTENCY_KEY]...
  *   drive_api check VKEY WARRANT ACTION NOW FLAGS
  *
+ * `open` uses the database in WARRANT_DATABASE, if that is set.
  * Every thread makes all of the calls, on one shared client.
  */
 #include <jansson.h>
@@ -61,7 +62,8 @@ static int call(int count, char **words)
 	pthread_t threads[MOST_THREADS];
 	long started = 0;
 	int status = strcmp(words[1], "open") == 0
-			     ? wr_open(&script.client, or_null(words[2]), or_null(words[3]))
+			     ? wr_open_database(&script.client, or_null(words[2]),
+						getenv("WARRANT_DATABASE"), or_null(words[3]))
 			     : wr_connect(&script.client, or_null(words[2]), or_null(words[3]));
 
 	if (status != WR_OK)
