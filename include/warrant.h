@@ -20,7 +20,7 @@ enum wr_status {
 	WR_OK = 0,
 	WR_INVALID = 1,         /* bad input */
 	WR_TOO_LARGE = 2,       /* input past a stated limit */
-	WR_UNAUTHENTICATED = 3, /* no key, or one that is unknown or revoked */
+	WR_UNAUTHENTICATED = 3, /* no key, or one that is unknown, revoked or expired */
 	WR_FORBIDDEN = 4,       /* the key may not do this */
 	WR_NOT_FOUND = 5,       /* no such entry, key or operation */
 	WR_REFUSED = 6,         /* a sound request that the ledger or a check turns down */
@@ -28,6 +28,9 @@ enum wr_status {
 	WR_UNAVAILABLE = 8,     /* the ledger or the server cannot be reached or written */
 	WR_DAMAGED = 9,         /* stored data fails its hashes or its signature */
 	WR_NO_MEMORY = 10,
+	WR_RATE_LIMITED = 11, /* the key is over its rate */
+	WR_OVER_QUOTA = 12,   /* the tenant has had this month's decisions */
+	WR_SUSPENDED = 13,    /* the operator has suspended the tenant */
 };
 
 /* Why this thread's last failing call failed. Valid until the thread's next call. */

@@ -1296,6 +1296,78 @@ paths:
               schema: {$ref: "#/components/schemas/Keys"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/v1/usage:
+    get:
+      operationId: usage
+      summary: Count the tenant's decisions by month
+      x-roles: [auditor, admin]
+      parameters:
+        - $ref: "#/components/parameters/Month"
+      responses:
+        "200":
+          description: The month that was named, or else the last 120 at most, oldest first.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MonthlyUsage"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/usage.csv:
+    get:
+      operationId: usage-csv
+      summary: The same as CSV
+      x-roles: [auditor, admin]
+      parameters:
+        - $ref: "#/components/parameters/Month"
+      responses:
+        "200":
+          description: A header, and a row for each month.
+          content:
+            text/csv:
+              schema: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/usage/keys:
+    get:
+      operationId: usage-by-key
+      summary: Count one month's decisions by key
+      x-roles: [auditor, admin]
+      parameters:
+        - $ref: "#/components/parameters/Month"
+      responses:
+        "200":
+          description: The month that was named, or else the current one.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/KeyUsage"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/v1/keys/{name}/rotate:
+    post:
+      operationId: key-rotate
+      summary: Give a key a new secret
+      x-roles: [admin]
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - {name: name, in: path, required: true, schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                overlap:
+                  description: How long the old secret still works, up to 90d. Default 0.
+                  type: [string, "null"]
+                expires: {$ref: "#/components/schemas/KeyExpiry"}
+                rate: {$ref: "#/components/schemas/KeyRate"}
+      responses:
+        "200":
+          description: The same key, with its new secret. Terms that were not named stay.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewKey"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/v1/keys/{name}/revoke:
     post:
       operationId: key-revoke
@@ -1411,6 +1483,11 @@ components:
         Kept per credential for 24 hours. A repeat changes nothing and gets the first answer with
         `replayed`, or 422 if the request differs. Operations that record nothing run again.
       schema: {type: string, maxLength: 255, pattern: "^[!-~]([ -~]*[!-~])?$"}
+    Month:
+      name: month
+      in: query
+      description: A calendar month in UTC.
+      schema: {type: string, pattern: "^([0-9]{4}-[0-9]{2}|current|previous)$"}
     Id:
       name: id
       in: path
@@ -1427,7 +1504,7 @@ components:
     Problem:
       description: >-
         400 bad input, 401 no live key, 403 not this key's to do, 404 unknown id, 409 refused,
-        413 too large, 422 idempotency key reused, 503 no ledger.
+        413 too large, 422 idempotency key reused, 429 over a rate or quota, 503 no ledger.
       content:
         application/problem+json:
           schema: {$ref: "problem.schema.json"}
@@ -2773,6 +2850,68 @@ components:
         role: {$ref: "#/components/schemas/Role"}
         actor: {type: string}
         time: {$ref: "#/components/schemas/Time"}
+        rate: {type: string}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        rotatedAt: {$ref: "#/components/schemas/Time"}
+        overlapEnds: {$ref: "#/components/schemas/Time"}
+        expired: {const: true}
+
+    KeyExpiry:
+      description: A duration such as 90d, a date, an RFC 3339 time, or never.
+      type: [string, "null"]
+
+    KeyRate:
+      description: Requests on each server, such as 600/m or 50/10s, or none.
+      type: [string, "null"]
+
+    MonthlyUsage:
+      type: object
+      required: [tenant, suspended, months]
+      properties:
+        tenant: {type: string}
+        suspended: {type: boolean}
+        months:
+          type: array
+          items:
+            type: object
+            required: [id, tenant, month, decisions, cap, overage, closed]
+            properties:
+              id: {type: string}
+              tenant: {type: string}
+              month: {type: string}
+              decisions: {type: integer}
+              admitted: {type: integer}
+              narrowed: {type: integer}
+              held: {type: integer}
+              blocked: {type: integer}
+              cap: {enum: [none, hard, soft]}
+              quota: {type: integer}
+              remaining: {type: integer}
+              overage: {type: integer}
+              firstIndex: {type: integer}
+              lastIndex: {type: integer}
+              closed: {type: boolean}
+
+    KeyUsage:
+      type: object
+      required: [tenant, keys]
+      properties:
+        tenant: {type: string}
+        keys:
+          type: array
+          items:
+            type: object
+            required: [id, tenant, month, decisions]
+            properties:
+              id: {type: string}
+              tenant: {type: string}
+              month: {type: string}
+              key: {description: Absent for the operator., type: string}
+              decisions: {type: integer}
+              admitted: {type: integer}
+              narrowed: {type: integer}
+              held: {type: integer}
+              blocked: {type: integer}
 
     NewKey:
       type: object
@@ -2783,6 +2922,10 @@ components:
         role: {$ref: "#/components/schemas/Role"}
         actor: {type: string}
         time: {$ref: "#/components/schemas/Time"}
+        rate: {type: string}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        rotatedAt: {$ref: "#/components/schemas/Time"}
+        overlapEnds: {$ref: "#/components/schemas/Time"}
         key: {type: string}
         warnings: {$ref: "#/components/schemas/Texts"}
         replayed: {const: true}

@@ -49,6 +49,15 @@ function deed(entry, subject) {
       return ["Applied policy ", name(entry.digest?.slice(0, 12))];
     case "key":
       return [`Made the ${entry.keyRole} key `, name(entry.name)];
+    case "reissue":
+      return ["Rotated the key ", name(entry.name)];
+    case "expiry":
+      return ["Refused an expired secret of the key ", name(entry.name)];
+    case "tenancy":
+      return [
+        entry.suspended ? "The tenant is suspended" : "The tenant is active",
+        entry.cap === "none" ? "" : `, with a ${entry.cap} monthly quota of ${entry.quota ?? 0}`,
+      ];
     case "revocation":
       return ["Revoked the key ", name(entry.name)];
     case "redemption":

@@ -13,7 +13,8 @@ const KINDS = [
   ...["decision", "approval", "rejection", "sample", "redemption", "refusal", "cancellation"],
   ...["receipt", "hold", "release", "promotion", "demotion", "override", "policy", "candidate"],
   ...["rollout", "shadow", "suggestion", "signers", "pin", "drift", "posting", "reconciliation"],
-  ...["key", "revocation", "erasure", "retention", "restoration", "rotation"],
+  ...["key", "reissue", "expiry", "revocation", "tenancy", "erasure"],
+  ...["retention", "restoration", "rotation"],
 ];
 const DECISIONS = ["admit", "narrow", "review", "block"];
 

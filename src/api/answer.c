@@ -8,6 +8,7 @@
 #include "plane/custody.h"
 #include "plane/handlers.h"
 #include "plane/op_signing.h"
+#include "plane/op_usage.h"
 #include "reconcile/op_handlers.h"
 #include "tlog/proof.h"
 #include "views/views.h"
@@ -62,6 +63,12 @@ static bool is_new_key(struct wr_call *call, const json_t *answer)
 
 	(void)call;
 	return wr_key_tenant(tenant, wr_json_text(answer, "key")) == WR_OK;
+}
+
+static bool is_usage_table(struct wr_call *call, const json_t *answer)
+{
+	(void)answer;
+	return wr_text_after(call->answer.data, "\"tenant\",\"month\",") != NULL;
 }
 
 struct member {
@@ -135,6 +142,10 @@ static const struct description {
 	{&wr_erasure_search_handler, {{"matches", JSON_ARRAY}}},
 	{&wr_erasure_sweep_handler, {{"erased", JSON_INTEGER}, {"spared", JSON_INTEGER}}},
 	{&wr_key_create_handler, {{"key", JSON_STRING}}, is_new_key},
+	{&wr_key_rotate_handler, {{"key", JSON_STRING}}, is_new_key},
+	{&wr_usage_handler, {{"tenant", JSON_STRING}, {"months", JSON_ARRAY}}},
+	{&wr_usage_csv_handler, .test = is_usage_table},
+	{&wr_usage_by_key_handler, {{"tenant", JSON_STRING}, {"keys", JSON_ARRAY}}},
 	{&wr_key_list_handler, {{"keys", JSON_ARRAY}}},
 	{&wr_key_revoke_handler, {{"name", JSON_STRING}, {"revoked", JSON_TRUE}}},
 };

@@ -7,6 +7,8 @@
 #include "plane/custody.h"
 #include "plane/handlers.h"
 #include "plane/op_signing.h"
+#include "plane/op_tenant.h"
+#include "plane/op_usage.h"
 #include "reconcile/op_handlers.h"
 #include "views/views.h"
 
@@ -81,6 +83,9 @@ const struct wr_operation wr_operations[] = {
 	 &wr_suggestion_dismiss_handler},
 	{"correlate", "POST", "/correlations", NULL, AUDITOR, &wr_correlate_handler},
 	{"policy-show", "GET", "/policy", NULL, AUDITOR, &wr_policy_show_handler},
+	{"usage", "GET", "/usage", NULL, AUDITOR, &wr_usage_handler},
+	{"usage-csv", "GET", "/usage.csv", NULL, AUDITOR, &wr_usage_csv_handler},
+	{"usage-by-key", "GET", "/usage/keys", NULL, AUDITOR, &wr_usage_by_key_handler},
 
 	{"policy-apply", "POST", "/policy", NULL, ADMIN_ONLY, &wr_policy_apply_handler},
 	{"rollout-status", "GET", "/rollout", NULL, AUDITOR, &wr_rollout_status_handler},
@@ -99,6 +104,7 @@ const struct wr_operation wr_operations[] = {
 	{"erasure-sweep", "POST", "/erasures/sweeps", NULL, ADMIN_ONLY, &wr_erasure_sweep_handler},
 	{"key-create", "POST", "/keys", NULL, ADMIN_ONLY, &wr_key_create_handler},
 	{"key-list", "GET", "/keys", NULL, ADMIN_ONLY, &wr_key_list_handler},
+	{"key-rotate", "POST", "/keys/{name}/rotate", NULL, ADMIN_ONLY, &wr_key_rotate_handler},
 	{"key-revoke", "POST", "/keys/{name}/revoke", NULL, ADMIN_ONLY, &wr_key_revoke_handler},
 	{NULL},
 };
@@ -107,6 +113,9 @@ int wr_call_resolve(struct wr_call *call)
 {
 	struct wr_suggestion suggestion = {.typed = call->name};
 
+	call->operation = wr_tenant_operation(call->name);
+	if (call->operation != NULL)
+		return WR_OK;
 	for (const struct wr_operation *operation = wr_operations; operation->name != NULL;
 	     operation++) {
 		if (strcmp(operation->name, call->name) == 0) {

@@ -238,6 +238,10 @@ static int run_one(struct remote *remote, struct wr_call *call)
 	struct wr_http_request request = {.receive = receive, .context = &reception};
 	int status = wr_call_resolve(call);
 
+	if (status == WR_OK && call->operation->route == NULL)
+		return wr_fail(WR_FORBIDDEN,
+			       "%s is for the operator, on local state; no key may call it",
+			       call->name);
 	if (status == WR_OK)
 		status = set_target(&request, remote, call);
 	if (status == WR_OK)

@@ -107,7 +107,16 @@ extern const struct cli_command cli_foundry_probe_command;
 /* key.c */
 extern const struct cli_command cli_key_create_command;
 extern const struct cli_command cli_key_list_command;
+extern const struct cli_command cli_key_rotate_command;
 extern const struct cli_command cli_key_revoke_command;
+
+/* tenant.c, usage.c */
+extern const struct cli_command cli_tenant_create_command;
+extern const struct cli_command cli_tenant_list_command;
+extern const struct cli_command cli_tenant_suspend_command;
+extern const struct cli_command cli_tenant_resume_command;
+extern const struct cli_command cli_tenant_quota_command;
+extern const struct cli_command cli_usage_command;
 
 /* mcp.c, proxy.c */
 extern const struct cli_command cli_mcp_command;

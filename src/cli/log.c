@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/findings.h"
 #include "cli/output.h"
+#include "cli/tenant.h"
 #include "ledger/selection.h"
 
 #define PAGE_SIZE 1000
@@ -78,7 +79,7 @@ static const char *subject_prefix(const char *kind)
 		return "r_";
 	if (strcmp(kind, "release") == 0)
 		return "h_";
-	return strcmp(kind, "erasure") == 0 ? "entry " : "d_";
+	return strcmp(kind, "erasure") == 0 || strcmp(kind, "reissue") == 0 ? "entry " : "d_";
 }
 
 static void summarize(struct wr_buffer *out, const json_t *entry)
@@ -92,6 +93,8 @@ static void summarize(struct wr_buffer *out, const json_t *entry)
 		summarize_policy(out, entry);
 	else if (strcmp(kind, "shadow") == 0)
 		summarize_shadow(out, entry);
+	else if (strcmp(kind, "tenancy") == 0)
+		add_word(out, cli_describe_tenancy(out->arena, entry));
 	else if (strcmp(kind, "signers") == 0)
 		add_word(out, cli_join(out->arena, wr_json_get(entry, "verifiers")));
 	else if (strcmp(kind, "ledger") == 0)

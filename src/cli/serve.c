@@ -10,6 +10,7 @@
 #include "cli/output.h"
 #include "cli/serve_log.h"
 #include "cli/stop.h"
+#include "cli/tenant.h"
 #include "cli/tls.h"
 #include "console/links.h"
 #include "http/server.h"
@@ -143,8 +144,10 @@ int cli_serve(struct cli *cli)
 	cli_hold_stops();
 	signal(SIGPIPE, SIG_IGN);
 
-	int status = read_options(&options, cli);
+	int status = cli_settle_tenant(cli);
 
+	if (status == WR_OK)
+		status = read_options(&options, cli);
 	if (status == WR_OK)
 		status = cli_tls_start(cli);
 	if (status == WR_OK)

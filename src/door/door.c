@@ -84,6 +84,17 @@ int wr_door_admit(struct wr_passage *passage)
 	return status;
 }
 
+const char *wr_door_limit(int status)
+{
+	if (status == WR_UNAUTHENTICATED)
+		return "its own key has expired, or is revoked or unknown";
+	if (status == WR_RATE_LIMITED)
+		return "its key is over its rate; try again later";
+	if (status == WR_OVER_QUOTA)
+		return "this month's quota of decisions is used up";
+	return status == WR_SUSPENDED ? "the tenant is suspended" : NULL;
+}
+
 bool wr_door_was_narrowed(const struct wr_passage *passage)
 {
 	return passage->granted != NULL && !wr_json_is_true(passage->decision, "allowed");

@@ -27,6 +27,9 @@ struct wr_passage {
 /* A block or a hold is WR_OK with no `granted`. After any other status, nothing may run. */
 int wr_door_admit(struct wr_passage *passage);
 
+/* For a limit on the key or the tenant: why nothing ran, as a model may see it. Otherwise null. */
+const char *wr_door_limit(int status);
+
 bool wr_door_was_narrowed(const struct wr_passage *passage);
 
 /* A few sentences on the decision that a model may see. Null if memory runs out. */

@@ -132,7 +132,9 @@ int wr_hook_after(const struct wr_hook *hook)
 		return wr_no_memory();
 	if (review != NULL && as_decided)
 		status = record_approval(&id, hook, review, proposal);
-	if (status != WR_OK)
+
+	/* Where a limit stops that decision, the receipt is all that shows that the tool ran. */
+	if (status != WR_OK && wr_door_limit(status) == NULL)
 		return status;
 
 	/* A tool that reports an error may still have had an effect, so that is never `failed`. */

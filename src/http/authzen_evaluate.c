@@ -34,7 +34,8 @@ static void release_call(void *call)
 /* A fault of one evaluation makes that one false. Any other fails the request. */
 static int keep_fault(const struct batch *batch, struct wr_call *evaluation, int status)
 {
-	if (batch->is_single || (status != WR_INVALID && status != WR_FORBIDDEN))
+	if (batch->is_single ||
+	    (status != WR_INVALID && status != WR_FORBIDDEN && status != WR_OVER_QUOTA))
 		return status;
 	wr_call_fail(evaluation, status);
 	return WR_OK;

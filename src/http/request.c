@@ -99,8 +99,8 @@ int wr_request_recognize_key(enum wr_role *out, struct wr_exchange *exchange, co
 	if (status == WR_NOT_FOUND)
 		return wr_fail(WR_UNAUTHENTICATED, "the key is unknown or revoked");
 	if (status == WR_OK)
-		status = wr_plane_recognize(out, exchange->plane, key);
-	if (status == WR_OK)
+		status = wr_plane_recognize(out, exchange->plane, exchange->call);
+	if (status == WR_OK || status == WR_RATE_LIMITED)
 		snprintf(exchange->tenant, sizeof(exchange->tenant), "%s", tenant);
 	return status;
 }

@@ -9,6 +9,7 @@
 #include "base/time.h"
 #include "http/authzen.h"
 #include "http/console.h"
+#include "http/rate_headers.h"
 #include "net/tls.h"
 #include "plane/problem.h"
 
@@ -66,6 +67,7 @@ static struct MHD_Response *make_body(const char **media_type, const struct wr_e
 	static const char *const media_types[] = {
 		[WR_FORM_JSON] = "application/json",
 		[WR_FORM_TEXT] = "text/plain; charset=utf-8",
+		[WR_FORM_CSV] = "text/csv; charset=utf-8",
 		[WR_FORM_LINES] = "application/x-ndjson",
 	};
 	const struct wr_call *call = exchange->call;
@@ -126,6 +128,7 @@ static void add_headers(struct MHD_Response *response, const struct wr_exchange 
 		MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, exchange->allowed_methods);
 	if (exchange->turned_away)
 		MHD_add_response_header(response, MHD_HTTP_HEADER_RETRY_AFTER, "1");
+	wr_rate_headers_add(response, exchange->call);
 	if (exchange->is_console)
 		wr_console_add_headers(response, exchange);
 	if (exchange->server->stopping)

@@ -10,42 +10,57 @@ struct wr_tenant {
 	struct wr_plane *plane;
 };
 
-static int find_or_open(struct wr_plane **out, struct wr_server *server, const char *name)
+/* Gives the tenant of this name. If there is none it adds `fresh`, unless that is null. */
+static struct wr_tenant *find_or_add(struct wr_server *server, const char *name,
+				     struct wr_tenant *fresh)
 {
+	pthread_mutex_lock(&server->lock);
+
 	struct wr_tenant *tenant = server->tenants;
 
 	while (tenant != NULL && strcmp(tenant->name, name) != 0)
 		tenant = tenant->next;
-	if (tenant != NULL) {
-		*out = tenant->plane;
-		return WR_OK;
+	if (tenant == NULL && fresh != NULL) {
+		fresh->next = server->tenants;
+		server->tenants = fresh;
+		tenant = fresh;
 	}
+	pthread_mutex_unlock(&server->lock);
+	return tenant;
+}
 
-	tenant = calloc(1, sizeof(*tenant));
-	if (tenant == NULL)
-		return wr_no_memory();
-
-	int status = wr_plane_open(&tenant->plane, &server->options.site, name, false);
+/* Outside the lock, since any stranger can name a tenant, and the store may be slow to say no. */
+static int open_tenant(struct wr_plane **out, struct wr_server *server, const char *name)
+{
+	struct wr_tenant *fresh = calloc(1, sizeof(*fresh));
+	int status = fresh == NULL
+			     ? wr_no_memory()
+			     : wr_plane_open(&fresh->plane, &server->options.site, name, false);
 
 	if (status != WR_OK) {
-		free(tenant);
+		free(fresh);
 		return status;
 	}
-	snprintf(tenant->name, sizeof(tenant->name), "%s", name);
-	tenant->next = server->tenants;
-	server->tenants = tenant;
+	snprintf(fresh->name, sizeof(fresh->name), "%s", name);
+
+	const struct wr_tenant *tenant = find_or_add(server, name, fresh);
+
 	*out = tenant->plane;
+	if (tenant != fresh) {
+		wr_plane_close(fresh->plane);
+		free(fresh);
+	}
 	return WR_OK;
 }
 
 int wr_server_plane(struct wr_plane **out, struct wr_server *server, const char *tenant)
 {
-	pthread_mutex_lock(&server->lock);
+	const struct wr_tenant *known = find_or_add(server, tenant, NULL);
 
-	int status = find_or_open(out, server, tenant);
-
-	pthread_mutex_unlock(&server->lock);
-	return status;
+	if (known == NULL)
+		return open_tenant(out, server, tenant);
+	*out = known->plane;
+	return WR_OK;
 }
 
 void wr_server_stop_waiting(struct wr_server *server)

@@ -5,7 +5,6 @@
 
 #include "ledger/payload.h"
 #include "ledger/read.h"
-#include "ledger/state.h"
 
 #define KEY_SLOTS 64
 
@@ -34,6 +33,10 @@ struct wr_cache {
 	struct wr_holds holds;
 	bool has_holds;
 	uint64_t holds_generation;
+
+	struct wr_tenancy tenancy;
+	bool has_tenancy;
+	uint64_t tenancy_generation;
 
 	struct cached_key keys[KEY_SLOTS];
 };
@@ -204,27 +207,20 @@ int wr_ledger_find_hold(int64_t *out, struct wr_ledger *ledger, const struct wr_
 	return status;
 }
 
-static int load_principal(struct wr_principal *out, struct wr_ledger *ledger, const char *digest)
+int wr_ledger_tenancy(struct wr_tenancy *out, struct wr_ledger *ledger)
 {
-	struct wr_record record;
-	const struct wr_entry *entry = &record.entry;
-	int64_t index;
-	int status = wr_state_index(&index, ledger->store, &ledger->scratch, WR_SPACE_CREDENTIAL,
-				    digest);
+	struct wr_cache *cache = cache_of(ledger);
+	int status = WR_OK;
 
-	if (status == WR_OK && index == 0)
-		return wr_fail(WR_UNAUTHENTICATED, "the key is unknown or revoked");
-	if (status == WR_OK)
-		status = wr_ledger_read_proven(&record, ledger, &ledger->scratch, index);
-	if (status != WR_OK)
-		return status;
-	if (entry->kind != WR_KIND_KEY || strcmp(entry->digest, digest) != 0)
-		return wr_fail(WR_DAMAGED, "entry %lld did not make this key", (long long)index);
-
-	*out = (struct wr_principal){entry->key_role, index};
-	snprintf(out->name, sizeof(out->name), "%s", entry->name);
-	snprintf(out->actors, sizeof(out->actors), "%s", entry->actors);
-	return WR_OK;
+	if (cache == NULL)
+		return wr_no_memory();
+	if (!cache->has_tenancy || cache->tenancy_generation != ledger->generation) {
+		status = wr_tenancy_read(&cache->tenancy, ledger, ledger->head.tree.size);
+		cache->has_tenancy = status == WR_OK;
+		cache->tenancy_generation = ledger->generation;
+	}
+	*out = cache->tenancy;
+	return status;
 }
 
 int wr_ledger_principal(struct wr_principal *out, struct wr_ledger *ledger, const char *digest)
@@ -237,7 +233,7 @@ int wr_ledger_principal(struct wr_principal *out, struct wr_ledger *ledger, cons
 	struct cached_key *slot = &cache->keys[(unsigned)(digest[0] * 16 + digest[1]) % KEY_SLOTS];
 
 	if (slot->generation != ledger->generation || strcmp(slot->digest, digest) != 0) {
-		int status = load_principal(&slot->principal, ledger, digest);
+		int status = wr_keys_find_holder(&slot->principal, ledger, digest);
 
 		if (status != WR_OK)
 			return status;
@@ -245,5 +241,5 @@ int wr_ledger_principal(struct wr_principal *out, struct wr_ledger *ledger, cons
 		snprintf(slot->digest, sizeof(slot->digest), "%s", digest);
 	}
 	*out = slot->principal;
-	return WR_OK;
+	return wr_principal_check_time(out, ledger);
 }

@@ -5,9 +5,9 @@
 #ifndef WR_LEDGER_CACHE_H
 #define WR_LEDGER_CACHE_H
 
-#include "base/json_shape.h"
 #include "ledger/holds.h"
-#include "ledger/ledger.h"
+#include "ledger/keys.h"
+#include "ledger/tenancy.h"
 
 #define WR_CACHED_POLICIES 4
 
@@ -32,15 +32,13 @@ int wr_ledger_holds(const struct wr_holds **out, struct wr_ledger *ledger);
 /* The index of a hold that covers the action, or 0. */
 int wr_ledger_find_hold(int64_t *out, struct wr_ledger *ledger, const struct wr_action *action);
 
-/* Who is calling. A zeroed struct is the operator. */
-struct wr_principal {
-	enum wr_role role;
-	int64_t key; /* the entry that made its key */
-	char name[WR_NAME_MAX + 1];
-	char actors[WR_NAME_MAX + 1]; /* the pattern of actors that it may act for */
-};
+/* What the operator has set for the tenant. */
+int wr_ledger_tenancy(struct wr_tenancy *out, struct wr_ledger *ledger);
 
-/* The holder of the live key with this SHA-256, in hex. WR_UNAUTHENTICATED if there is none. */
+/*
+ * The holder of the live secret with this SHA-256, in hex. WR_UNAUTHENTICATED if there is none;
+ * for a secret that has run out, `out` is filled in all the same.
+ */
 int wr_ledger_principal(struct wr_principal *out, struct wr_ledger *ledger, const char *digest);
 
 #endif

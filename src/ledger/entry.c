@@ -13,8 +13,9 @@ const char *const wr_kind_names[] = {
 	"promotion",  "demotion",       "override",     "pin",        "drift",
 	"candidate",  "rollout",        "shadow",       "signers",    "suggestion",
 	"posting",    "reconciliation", "restoration",  "retention",  "rotation",
-	NULL,
+	"reissue",    "expiry",         "tenancy",      NULL,
 };
+const char *const wr_cap_names[] = {"none", "hard", "soft", NULL};
 const char *const wr_stage_names[] = {"none", "shadow", "actors", "all", NULL};
 const char *const wr_comparison_names[] = {
 	"agree", "stricter", "looser", "skipped", "failed", NULL,
@@ -65,6 +66,9 @@ enum type {
 #define RECONCILIATION ONLY(WR_KIND_RECONCILIATION)
 #define RETENTION ONLY(WR_KIND_RETENTION)
 #define ROTATION ONLY(WR_KIND_ROTATION)
+#define REISSUE ONLY(WR_KIND_REISSUE)
+#define EXPIRY ONLY(WR_KIND_EXPIRY)
+#define TENANCY ONLY(WR_KIND_TENANCY)
 #define LEVEL (PROMOTION | DEMOTION | OVERRIDE)
 #define FOLLOW_UP                                                                                  \
 	(REDEMPTION | REFUSAL | CANCELLATION | RECEIPT | ERASURE | APPROVAL | REJECTION | SAMPLE | \
@@ -84,7 +88,7 @@ static const struct field {
 } fields[] = {
 	{"action", TEXT, AT(action), DECISION, REFUSAL | RECEIPT},
 	{"actor", TEXT, AT(actor), DECISION, LEVEL},
-	{"actors", TEXT, AT(actors), KEY | HOLD},
+	{"actors", TEXT, AT(actors), KEY | REISSUE | HOLD},
 	{"amount", TEXT, AT(amount), 0, DECISION | APPROVAL | SHADOW},
 	{"approval", NUMBER, AT(approval), 0, DECISION},
 	{"approvals", NUMBER, AT(approvals), 0, DECISION | APPROVAL},
@@ -93,18 +97,21 @@ static const struct field {
 	{"bundle", OBJECT, AT(bundle), 0, POLICY | CANDIDATE | ROLLOUT},
 	{"by", TEXT, AT(by), 0, ALL},
 	{"byHost", FLAG, AT(by_host), 0, APPROVAL},
+	{"cap", WORD, AT(cap), TENANCY, 0, wr_cap_names},
 	{"category", TEXT, AT(category), LEVEL, DECISION | DRIFT},
 	{"cleared", NUMBER, AT(cleared), RETENTION},
 	{"cohort", TEXTS, AT(cohort), 0, POLICY | ROLLOUT},
 	{"comparison", WORD, AT(comparison), SHADOW, 0, wr_comparison_names},
 	{"corrects", NUMBER, AT(corrects), 0, DECISION},
+	{"counted", NUMBER, AT(counted), 0, DECISION | TENANCY},
 	{"currency", TEXT, AT(currency), 0, DECISION | SHADOW},
 	{"decision", WORD, AT(outcome.verdict), DECISION, 0, wr_verdict_names},
-	{"digest", TEXT, AT(digest), POLICY | KEY | REVOCATION | PIN | DRIFT | CANDIDATE | ROLLOUT},
+	{"digest", TEXT, AT(digest),
+	 POLICY | KEY | REISSUE | REVOCATION | PIN | DRIFT | CANDIDATE | ROLLOUT},
 	{"dismissed", FLAG, AT(dismissed), 0, SUGGESTION},
 	{"effect", WORD, AT(outcome.effect), DECISION, 0, wr_verdict_names},
 	{"evidence", OBJECT, AT(evidence), LEVEL},
-	{"expires", TIME, AT(expires), 0, DECISION},
+	{"expires", TIME, AT(expires), EXPIRY, DECISION | KEY | REISSUE},
 	{"format", NUMBER, AT(format), LEDGER},
 	{"from", WORD, AT(from), LEVEL, 0, wr_level_names},
 	{"generated", FLAG, AT(generated), 0, LEDGER},
@@ -117,7 +124,7 @@ static const struct field {
 	{"index", NUMBER, AT(index), ALL},
 	{"invalid", TEXTS, AT(outcome.invalid), 0, DECISION},
 	{"keyNumber", NUMBER, AT(key_number), ROTATION},
-	{"keyRole", WORD, AT(key_role), KEY, 0, wr_role_names},
+	{"keyRole", WORD, AT(key_role), KEY | REISSUE, 0, wr_role_names},
 	{"kind", WORD, AT(kind), ALL, 0, wr_kind_names},
 	{"labels", TEXTS, AT(labels), 0, DECISION},
 	{"ladders", OBJECT, AT(ladders), 0, POLICY | CANDIDATE},
@@ -125,17 +132,21 @@ static const struct field {
 	{"missing", TEXTS, AT(outcome.missing), 0, DECISION},
 	{"missingEvidence", TEXTS, AT(outcome.evidence), 0, DECISION},
 	{"mode", WORD, AT(outcome.mode), DECISION, 0, wr_mode_names},
-	{"name", TEXT, AT(name), KEY | REVOCATION | SUGGESTION},
+	{"name", TEXT, AT(name), KEY | REISSUE | EXPIRY | REVOCATION | SUGGESTION},
 	{"narrowed", OBJECT, AT(outcome.narrowed), 0, DECISION},
 	{"ofCandidate", FLAG, AT(of_candidate), 0, LEVEL},
-	{"overlapEnds", TIME, AT(overlap_ends), 0, ROTATION},
+	{"overlapEnds", TIME, AT(overlap_ends), REISSUE, ROTATION},
 	{"payload", TEXT, AT(payload), ALL},
 	{"pinned", FLAG, AT(pinned), 0, OVERRIDE},
 	{"policy", NUMBER, AT(policy), DECISION | SHADOW},
 	{"posting", OBJECT, AT(posting), POSTING},
 	{"previous", TEXT, AT(previous), ~LEDGER},
+	{"quota", NUMBER, AT(quota), 0, TENANCY},
+	{"rate", NUMBER, AT(rate), 0, KEY | REISSUE},
+	{"rateWindow", NUMBER, AT(rate_window), 0, KEY | REISSUE},
 	{"reasons", TEXTS, AT(outcome.reasons), REFUSAL, DECISION | SHADOW},
 	{"recipients", TEXTS, AT(recipients), 0, DECISION | SHADOW},
+	{"replaces", TEXT, AT(replaces), REISSUE},
 	{"request", TEXT, AT(request), 0, ALL},
 	{"restricted", FLAG, AT(restricted), 0, DECISION},
 	{"returnsTo", NUMBER, AT(returns_to), 0, POLICY | ROLLOUT},
@@ -147,9 +158,10 @@ static const struct field {
 	{"session", TEXT, AT(session), DECISION},
 	{"stage", WORD, AT(stage), CANDIDATE | ROLLOUT, POLICY, wr_stage_names},
 	{"status", WORD, AT(status), RECEIPT, 0, wr_receipt_status_names},
-	{"subject", NUMBER, AT(subject), FOLLOW_UP | POSTING | ROLLOUT | SHADOW,
+	{"subject", NUMBER, AT(subject), FOLLOW_UP | POSTING | REISSUE | ROLLOUT | SHADOW,
 	 LEVEL | PIN | POLICY},
 	{"supersedes", NUMBER, AT(supersedes), 0, DECISION},
+	{"suspended", FLAG, AT(suspended), 0, TENANCY},
 	{"swept", NUMBER, AT(swept), RETENTION},
 	{"target", TEXT, AT(target), 0, DECISION},
 	{"targets", TEXT, AT(targets), HOLD},

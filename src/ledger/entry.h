@@ -38,6 +38,9 @@ enum wr_kind {
 	WR_KIND_RESTORATION,
 	WR_KIND_RETENTION,
 	WR_KIND_ROTATION,
+	WR_KIND_REISSUE,
+	WR_KIND_EXPIRY,
+	WR_KIND_TENANCY,
 };
 
 /* An operator has no key: it is whoever opened the state folder. */
@@ -75,6 +78,14 @@ enum wr_comparison {
 	WR_COMPARISON_COUNT,
 };
 
+/* What a tenant's monthly quota does. */
+enum wr_cap {
+	WR_CAP_NONE,
+	WR_CAP_HARD, /* refuses the decisions beyond it */
+	WR_CAP_SOFT, /* lets them through, as overage */
+};
+
+extern const char *const wr_cap_names[];
 extern const char *const wr_stage_names[];
 extern const char *const wr_comparison_names[];
 extern const char *const wr_kind_names[];
@@ -121,6 +132,18 @@ struct wr_entry {
 	const char *actors; /* a hold has this pattern too, and the next two */
 	const char *tools;
 	const char *targets;
+
+	/* key and reissue, which may also have `expires`; see ledger/keys.h */
+	int64_t rate;
+	int64_t rate_window; /* in seconds */
+	const char
+		*replaces; /* reissue: the digest of the secret before, good until `overlap_ends` */
+
+	/* tenancy; see ledger/tenancy.h */
+	bool suspended;
+	enum wr_cap cap;
+	int64_t quota;
+	int64_t counted; /* under a quota, the month's decisions so far. A decision has it too */
 
 	/* decision. A refusal has `outcome.reasons`; it and a receipt may have `action`. */
 	struct wr_outcome outcome;

@@ -1,6 +1,7 @@
 #include "ledger/fold.h"
 
 #include "ledger/holds.h"
+#include "ledger/keys.h"
 #include "ledger/labels.h"
 #include "ledger/ladders.h"
 #include "ledger/pins.h"
@@ -15,6 +16,7 @@
 #include "ledger/spending.h"
 #include "ledger/state.h"
 #include "ledger/summaries.h"
+#include "ledger/tenancy.h"
 #include "ledger/trails.h"
 
 bool wr_fold_read_decision(struct wr_entry *out, struct wr_fold *fold, struct wr_tables *tables,
@@ -60,16 +62,6 @@ static void fold_shadow(struct wr_fold *fold, struct wr_tables *tables,
 	wr_spending_charge_reading(tables, wr_fold_plan(fold, tables), &decision);
 }
 
-static void fold_key(struct wr_tables *tables, const struct wr_entry *entry)
-{
-	const char *index = entry->kind == WR_KIND_KEY
-				    ? wr_tables_key(tables, "%lld", (long long)entry->index)
-				    : NULL;
-
-	wr_tables_put(tables, WR_SPACE_KEY, entry->name, index);
-	wr_tables_put(tables, WR_SPACE_CREDENTIAL, entry->digest, index);
-}
-
 static void fold_decision(struct wr_fold *fold, struct wr_tables *tables,
 			  const struct wr_entry *entry)
 {
@@ -77,6 +69,7 @@ static void fold_decision(struct wr_fold *fold, struct wr_tables *tables,
 
 	wr_reviews_fold_decision(tables, entry, plan->rollout.active);
 	wr_labels_fold(tables, entry);
+	wr_tenancy_fold(tables, entry);
 	wr_ladders_fold_decision(tables, plan, entry);
 	if (fold->source != NULL)
 		wr_spending_charge(tables, plan, entry);
@@ -150,8 +143,12 @@ static void fold_by_kind(struct wr_fold *fold, struct wr_tables *tables,
 		wr_signers_fold(tables, entry);
 		break;
 	case WR_KIND_KEY:
+	case WR_KIND_REISSUE:
 	case WR_KIND_REVOCATION:
-		fold_key(tables, entry);
+		wr_keys_fold(tables, entry);
+		break;
+	case WR_KIND_TENANCY:
+		wr_tenancy_fold(tables, entry);
 		break;
 	case WR_KIND_DECISION:
 		fold_decision(fold, tables, entry);
@@ -200,6 +197,7 @@ static void fold_by_kind(struct wr_fold *fold, struct wr_tables *tables,
 		wr_rotation_fold(tables, entry);
 		break;
 	case WR_KIND_LEDGER:
+	case WR_KIND_EXPIRY:
 	case WR_KIND_REFUSAL:
 	case WR_KIND_SUGGESTION:
 		break;

@@ -130,7 +130,8 @@ static bool changes_what_is_cached(const struct wr_entry *entry)
 	enum wr_kind kind = entry->kind;
 
 	return wr_entry_changes_policy(entry) || kind == WR_KIND_KEY ||
-	       kind == WR_KIND_REVOCATION || kind == WR_KIND_HOLD || kind == WR_KIND_RELEASE;
+	       kind == WR_KIND_REVOCATION || kind == WR_KIND_HOLD || kind == WR_KIND_RELEASE ||
+	       kind == WR_KIND_REISSUE || kind == WR_KIND_TENANCY;
 }
 
 /* The new key signs every tree that holds the rotation, so this transaction's too. */

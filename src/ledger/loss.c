@@ -65,6 +65,10 @@ static int note_entry(struct wr_loss *loss, struct wr_arena *arena, const struct
 	case WR_KIND_REVOCATION:
 		return wr_texts_add(&loss->revoked, loss->arena,
 				    wr_arena_string(loss->arena, entry->digest));
+	case WR_KIND_REISSUE:
+		/* The backup has only the secret that was replaced, perhaps because it leaked. */
+		return wr_texts_add(&loss->revoked, loss->arena,
+				    wr_arena_string(loss->arena, entry->replaces));
 	case WR_KIND_HOLD:
 		return note_hold(loss, entry);
 	case WR_KIND_RELEASE:

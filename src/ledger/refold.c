@@ -1,5 +1,6 @@
 #include "ledger/refold.h"
 
+#include "ledger/keys.h"
 #include "ledger/postings.h"
 #include "ledger/restoration.h"
 #include "ledger/reviews.h"
@@ -16,14 +17,12 @@ static void note_breach(struct wr_refold *refold, const struct wr_entry *entry, 
 
 static int check_key(struct wr_refold *refold, struct wr_arena *arena, const struct wr_entry *entry)
 {
-	int64_t key = 0;
-	int status = entry->by == NULL ? WR_OK
-				       : wr_state_index(&key, refold->fold.store, arena,
-							WR_SPACE_KEY, entry->by);
+	struct wr_tables tables = {refold->fold.store, arena};
+	const char *breach = wr_keys_breach(&tables, entry);
 
-	if (status == WR_OK && key == 0)
-		note_breach(refold, entry, "it was made with a key that had been revoked");
-	return status;
+	if (breach != NULL && tables.status == WR_OK)
+		note_breach(refold, entry, breach);
+	return tables.status;
 }
 
 static int check_decision(struct wr_refold *refold, struct wr_arena *arena,
@@ -89,7 +88,10 @@ int wr_refold_entry(struct wr_refold *refold, struct wr_arena *arena, const stru
 	bool ends_warrant =
 		entry->kind == WR_KIND_REDEMPTION || entry->kind == WR_KIND_CANCELLATION;
 	int status = refold->fold.store == NULL ? open_scratch(refold) : WR_OK;
+	const char *overrun = wr_tenancy_breach(&refold->tenancy, entry);
 
+	if (overrun != NULL)
+		note_breach(refold, entry, overrun);
 	if (status == WR_OK && entry->role != WR_ROLE_OPERATOR)
 		status = check_key(refold, arena, entry);
 	if (status == WR_OK && entry->kind == WR_KIND_DECISION)

@@ -9,9 +9,11 @@
 #define WR_LEDGER_REFOLD_H
 
 #include "ledger/fold.h"
+#include "ledger/tenancy.h"
 
 struct wr_refold {
 	struct wr_fold fold; /* its store is null until the first entry */
+	struct wr_tenancy_audit tenancy;
 
 	/* The first entry that the state ruled out, and why. `breach` is null if there is none. */
 	int64_t culprit;

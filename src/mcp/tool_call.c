@@ -37,7 +37,9 @@ static json_t *fail_closed(const struct tool_call *tool_call, int status)
 
 	wr_mcp_log(call->session->gateway, "%.80s did not run: %s", tool_call->name,
 		   wr_error_message());
-	if (status == WR_INVALID || status == WR_TOO_LARGE)
+	if (wr_door_limit(status) != NULL)
+		wr_error_set("%s", wr_door_limit(status));
+	if (status == WR_INVALID || status == WR_TOO_LARGE || wr_door_limit(status) != NULL)
 		return error_result(wr_arena_printf(
 			&call->arena, "warrant did not run this action: %s", wr_error_message()));
 	return error_result(

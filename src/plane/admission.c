@@ -7,6 +7,7 @@
 #include "ledger/payload.h"
 #include "ledger/warrant.h"
 #include "plane/levels.h"
+#include "plane/limits.h"
 #include "plane/shadow.h"
 
 int wr_admission_parse(struct wr_call *call)
@@ -224,6 +225,8 @@ int wr_admission_run(struct wr_call *call, struct wr_ledger *ledger)
 
 	int status = wr_call_permit_actor(call, proposal->action.actor);
 
+	if (status == WR_OK)
+		status = wr_limits_count_decision(call, ledger);
 	if (status == WR_OK)
 		status = wr_ledger_rollout(&rollout, ledger);
 	if (status != WR_OK)

@@ -5,6 +5,7 @@
 #include "ledger/cache.h"
 #include "ledger/read.h"
 #include "ledger/sink.h"
+#include "plane/rates.h"
 
 #define WR_IDEMPOTENCY_KEY_MAX 255
 
@@ -13,6 +14,7 @@ struct wr_call;
 enum wr_form {
 	WR_FORM_JSON,
 	WR_FORM_TEXT,
+	WR_FORM_CSV,
 	WR_FORM_LINES, /* JSON Lines, sent to the call's sink */
 };
 
@@ -58,6 +60,8 @@ struct wr_call {
 	int status;
 	struct wr_buffer answer; /* a problem unless `status` is WR_OK */
 	const char *detail;      /* the problem's message */
+	int64_t retry_after;     /* in seconds, if the problem is a rate or a quota */
+	struct wr_allowance allowance;
 
 	/* The plane's. */
 	const struct wr_operation *operation;

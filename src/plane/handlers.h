@@ -73,6 +73,7 @@ extern const struct wr_handler wr_signers_list_handler;
 /* op_key.c */
 extern const struct wr_handler wr_key_create_handler;
 extern const struct wr_handler wr_key_list_handler;
+extern const struct wr_handler wr_key_rotate_handler;
 extern const struct wr_handler wr_key_revoke_handler;
 
 /* The tenant that an API key says it belongs to. WR_UNAUTHENTICATED if it is not a key's shape. */

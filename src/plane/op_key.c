@@ -4,11 +4,14 @@
 
 #include "base/encoding.h"
 #include "base/json_write.h"
+#include "base/time.h"
 #include "ledger/state.h"
 #include "plane/handlers.h"
 
 #define KEY_PREFIX "wk_"
 #define KEY_BYTES 24
+#define LONGEST_LIFE (36525 * WR_DAY)
+#define LONGEST_OVERLAP (90 * WR_DAY)
 
 int wr_key_tenant(char out[WR_TENANT_SIZE], const char *key)
 {
@@ -53,13 +56,69 @@ static int check_name(const char *name)
 	return WR_OK;
 }
 
+static bool read_expiry(int64_t *out, const char *text, int64_t now)
+{
+	char midnight[WR_TIME_SIZE];
+
+	if (wr_duration_parse(out, text)) {
+		*out += now;
+		return true;
+	}
+	snprintf(midnight, sizeof(midnight), "%.10sT00:00:00Z", text);
+	return wr_time_parse(out, strlen(text) == strlen("2026-12-25") ? midnight : text);
+}
+
+static int parse_expiry(int64_t *out, const char *text, int64_t now)
+{
+	*out = 0;
+	if (strcmp(text, "never") == 0)
+		return WR_OK;
+	if (!read_expiry(out, text, now))
+		return wr_fail(WR_INVALID,
+			       "\"expires\" is a duration such as 90d, a date, an RFC 3339 time or "
+			       "never; not \"%.40s\"",
+			       text);
+	if (*out <= now || *out - now > LONGEST_LIFE)
+		return wr_fail(WR_INVALID, "\"expires\" must be in the future, within 100 years");
+	return WR_OK;
+}
+
+/* Sets the expiry and the rate, where the request names them. */
+static int set_terms(struct wr_call *call, int64_t now)
+{
+	struct wr_entry *entry = &call->record.entry;
+	const char *expires = wr_json_text(call->input, "expires");
+	const char *named_rate = wr_json_text(call->input, "rate");
+	struct wr_rate rate = {entry->rate, entry->rate_window};
+	int status = expires != NULL ? parse_expiry(&entry->expires, expires, now) : WR_OK;
+
+	if (status == WR_OK && named_rate != NULL)
+		status = wr_rate_parse(&rate, named_rate);
+	entry->rate = rate.count;
+	entry->rate_window = rate.window;
+	return status;
+}
+
+static int append_with_secret(struct wr_call *call, struct wr_ledger *ledger)
+{
+	char *digest = wr_arena_alloc(&call->arena, WR_HASH_HEX_SIZE);
+	const char *key = NULL;
+	int status = digest == NULL
+			     ? wr_no_memory()
+			     : make_key(&key, call, ledger, ledger->head.tree.size, ledger->now);
+
+	if (status != WR_OK)
+		return status;
+	call->record.entry.digest = wr_sha256_hex(digest, key);
+	return wr_call_append(call, &call->record, ledger, NULL);
+}
+
 static int parse_creation(struct wr_call *call)
 {
 	static const struct wr_member members[] = {
-		{"name", WR_SHAPE_NAME, true},
-		{"role", WR_SHAPE_TEXT, true},
-		{"actor", WR_SHAPE_NAME},
-		{NULL},
+		{"name", WR_SHAPE_NAME, true}, {"role", WR_SHAPE_TEXT, true},
+		{"actor", WR_SHAPE_NAME},      {"expires", WR_SHAPE_TEXT},
+		{"rate", WR_SHAPE_TEXT},       {NULL},
 	};
 	struct wr_entry *entry = &call->record.entry;
 	int word = 0;
@@ -89,33 +148,64 @@ static int parse_creation(struct wr_call *call)
 
 static int create(struct wr_call *call, struct wr_ledger *ledger)
 {
-	struct wr_entry *entry = &call->record.entry;
-	char *digest = wr_arena_alloc(&call->arena, WR_HASH_HEX_SIZE);
-	const char *key = NULL;
+	const char *name = call->record.entry.name;
 	int64_t existing = 0;
-	int status = digest == NULL ? wr_no_memory()
-				    : wr_state_index(&existing, ledger->store, &call->arena,
-						     WR_SPACE_KEY, entry->name);
+	int status = set_terms(call, ledger->now);
 
-	if (status == WR_OK && existing != 0)
-		return wr_fail(WR_REFUSED, "a key is already named \"%s\"; revoke it first",
-			       entry->name);
 	if (status == WR_OK)
-		status = make_key(&key, call, ledger, ledger->head.tree.size, ledger->now);
-	if (status != WR_OK)
-		return status;
-	entry->digest = wr_sha256_hex(digest, key);
-	return wr_call_append(call, &call->record, ledger, NULL);
+		status = wr_state_index(&existing, ledger->store, &call->arena, WR_SPACE_KEY, name);
+	if (status == WR_OK && existing != 0)
+		return wr_fail(WR_REFUSED,
+			       "a key is already named \"%s\"; rotate it, or revoke it first",
+			       name);
+	return status == WR_OK ? append_with_secret(call, ledger) : status;
 }
 
-static void open_description(struct wr_buffer *out, const struct wr_entry *entry)
+/* A key keeps the id and the time of its first entry. */
+static int open_description(struct wr_call *call, struct wr_ledger *ledger,
+			    const struct wr_entry *entry)
 {
+	struct wr_buffer *out = &call->answer;
+	struct wr_record first = {.entry = *entry};
+	char text[WR_RATE_TEXT_SIZE];
+	bool is_reissue = entry->kind == WR_KIND_REISSUE;
+	int status =
+		is_reissue ? wr_ledger_read(&first, ledger, &call->arena, entry->subject) : WR_OK;
+
+	if (status != WR_OK)
+		return status;
 	wr_buffer_char(out, '{');
-	wr_id_put(out, entry);
+	wr_id_put(out, &first.entry);
 	wr_json_put_text(out, "name", entry->name);
 	wr_json_put_text(out, "role", wr_role_names[entry->key_role]);
 	wr_json_put_text(out, "actor", entry->actors);
-	wr_json_put_time(out, "time", entry->time);
+	wr_json_put_time(out, "time", first.entry.time);
+	wr_json_put_text(out, "rate",
+			 wr_rate_format(text, (struct wr_rate){entry->rate, entry->rate_window}));
+	if (entry->expires != 0)
+		wr_json_put_time(out, "expiresAt", entry->expires);
+	if (is_reissue) {
+		wr_json_put_time(out, "rotatedAt", entry->time);
+		wr_json_put_time(out, "overlapEnds", entry->overlap_ends);
+	}
+	return WR_OK;
+}
+
+/* `warning` may be null. */
+static int answer_with_secret(struct wr_call *call, struct wr_ledger *ledger, const char *warning)
+{
+	const struct wr_entry *entry = &call->record.entry;
+	const struct wr_texts warnings = {&warning, warning != NULL ? 1 : 0};
+	const char *key = NULL;
+	int status = make_key(&key, call, ledger, entry->index, entry->time);
+
+	if (status == WR_OK)
+		status = open_description(call, ledger, entry);
+	if (status != WR_OK)
+		return status;
+	wr_json_put_text(&call->answer, "key", key);
+	wr_json_put_texts(&call->answer, "warnings", &warnings);
+	return wr_call_close_answer(call);
 }
 
 static int answer_creation(struct wr_call *call, struct wr_ledger *ledger)
@@ -124,16 +214,8 @@ static int answer_creation(struct wr_call *call, struct wr_ledger *ledger)
 			      "to bound the key itself, count its budgets `per: key`";
 	const struct wr_entry *entry = &call->record.entry;
 	bool chooses = entry->key_role == WR_ROLE_AGENT && strchr(entry->actors, '*') != NULL;
-	const struct wr_texts warnings = {&warning, chooses ? 1 : 0};
-	const char *key = NULL;
-	int status = make_key(&key, call, ledger, entry->index, entry->time);
 
-	if (status != WR_OK)
-		return status;
-	open_description(&call->answer, entry);
-	wr_json_put_text(&call->answer, "key", key);
-	wr_json_put_texts(&call->answer, "warnings", &warnings);
-	return wr_call_close_answer(call);
+	return answer_with_secret(call, ledger, chooses ? warning : NULL);
 }
 
 const struct wr_handler wr_key_create_handler = {
@@ -143,21 +225,81 @@ const struct wr_handler wr_key_create_handler = {
 	.answer = answer_creation,
 };
 
-static int read_key(struct wr_record *out, struct wr_call *call, struct wr_ledger *ledger,
-		    const char *name)
+static int parse_rotation(struct wr_call *call)
 {
-	int64_t index = 0;
-	int status = wr_state_index(&index, ledger->store, &call->arena, WR_SPACE_KEY, name);
+	static const struct wr_member members[] = {
+		{"name", WR_SHAPE_NAME, true},
+		{"overlap", WR_SHAPE_TEXT},
+		{"expires", WR_SHAPE_TEXT},
+		{"rate", WR_SHAPE_TEXT},
+		{NULL},
+	};
+	const char *text = wr_json_text(call->input, "overlap");
+	int64_t *overlap = wr_call_request(call, sizeof(*overlap));
+	int status = overlap == NULL ? wr_no_memory()
+				     : wr_json_check(call->input, members, "the request");
 
-	if (status == WR_OK && index == 0)
-		return wr_fail(WR_NOT_FOUND, "no live key is named \"%s\"", name);
-	if (status == WR_OK)
-		status = wr_ledger_read_proven(out, ledger, &call->arena, index);
-	if (status == WR_OK &&
-	    (out->entry.kind != WR_KIND_KEY || strcmp(out->entry.name, name) != 0))
-		return wr_fail(WR_DAMAGED, "the ledger's key state is wrong; run `warrant verify`");
+	if (status == WR_OK && text != NULL &&
+	    (!wr_duration_parse(overlap, text) || *overlap > LONGEST_OVERLAP))
+		return wr_fail(WR_INVALID, "\"overlap\" is a duration from 0 to 90d, such as 1h");
 	return status;
 }
+
+static bool has_expired(const struct wr_entry *key, int64_t now)
+{
+	return key->expires != 0 && key->expires <= now;
+}
+
+/* Whatever the request does not name stays, and the old secret never gains any time. */
+static int rotate(struct wr_call *call, struct wr_ledger *ledger)
+{
+	const int64_t *overlap = call->request;
+	struct wr_entry *entry = &call->record.entry;
+	struct wr_record latest;
+	const struct wr_entry *before = &latest.entry;
+	int status = wr_keys_read(&latest, ledger, &call->arena, wr_json_text(call->input, "name"));
+
+	if (status != WR_OK)
+		return status;
+	entry->kind = WR_KIND_REISSUE;
+	entry->subject = wr_key_identity(before);
+	entry->name = before->name;
+	entry->key_role = before->key_role;
+	entry->actors = before->actors;
+	entry->expires = before->expires;
+	entry->rate = before->rate;
+	entry->rate_window = before->rate_window;
+	entry->replaces = before->digest;
+
+	status = set_terms(call, ledger->now);
+	if (status != WR_OK)
+		return status;
+	if (has_expired(entry, ledger->now))
+		return wr_fail(
+			WR_REFUSED,
+			"the key \"%s\" has expired; to renew it, give a new expiry with --expires",
+			entry->name);
+	entry->overlap_ends = wr_earlier_expiry(ledger->now + *overlap,
+						wr_earlier_expiry(before->expires, entry->expires));
+	return append_with_secret(call, ledger);
+}
+
+static int answer_rotation(struct wr_call *call, struct wr_ledger *ledger)
+{
+	const char *warning =
+		"the new secret expires when the old one would have; --expires moves that";
+	bool inherits =
+		call->record.entry.expires != 0 && wr_json_get(call->input, "expires") == NULL;
+
+	return answer_with_secret(call, ledger, inherits ? warning : NULL);
+}
+
+const struct wr_handler wr_key_rotate_handler = {
+	.access = WR_WRITE,
+	.parse = parse_rotation,
+	.run = rotate,
+	.answer = answer_rotation,
+};
 
 struct listing {
 	struct wr_call *call;
@@ -169,16 +311,18 @@ static int list_one(void *context, const char *space, const char *name, const ch
 	struct listing *listing = context;
 	struct wr_buffer *out = &listing->call->answer;
 	struct wr_record key;
-	int status = read_key(&key, listing->call, listing->ledger, name);
+	int status = wr_keys_read(&key, listing->ledger, &listing->call->arena, name);
 
 	(void)space;
 	(void)value;
 	if (status != WR_OK)
 		return status;
 	wr_json_next(out);
-	open_description(out, &key.entry);
+	status = open_description(listing->call, listing->ledger, &key.entry);
+	if (has_expired(&key.entry, listing->ledger->now))
+		wr_json_put_bool(out, "expired", true);
 	wr_buffer_char(out, '}');
-	return WR_OK;
+	return status;
 }
 
 static int list(struct wr_call *call, struct wr_ledger *ledger)
@@ -209,7 +353,7 @@ static int revoke_key(struct wr_call *call, struct wr_ledger *ledger)
 {
 	struct wr_entry *entry = &call->record.entry;
 	struct wr_record key;
-	int status = read_key(&key, call, ledger, entry->name);
+	int status = wr_keys_read(&key, ledger, &call->arena, entry->name);
 
 	if (status != WR_OK)
 		return status;

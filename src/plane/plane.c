@@ -22,7 +22,7 @@
 
 struct known_key {
 	char digest[WR_HASH_HEX_SIZE];
-	enum wr_role role;
+	struct wr_rated_key key;
 	int64_t until;
 };
 
@@ -38,6 +38,7 @@ struct wr_plane {
 	struct wr_queue waits;  /* reads that wait for a review */
 	atomic_bool impatient;
 	struct wr_ledger *writer; /* only the writing thread touches it */
+	struct wr_rates rates;
 
 	pthread_mutex_t lock;  /* for the rest */
 	struct wr_head latest; /* that any of the connections has checked or written */
@@ -199,6 +200,7 @@ int wr_plane_open(struct wr_plane **out, const struct wr_site *site, const char 
 	if (plane == NULL)
 		return wr_no_memory();
 	plane->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	plane->rates.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	plane->writes = (struct wr_queue){write_batch, plane, WR_BATCH_SIZE, 1};
 	plane->reads = (struct wr_queue){read_one, plane, 1, READERS};
 	plane->audits = (struct wr_queue){read_one, plane, 1, AUDITORS};
@@ -228,6 +230,7 @@ void wr_plane_close(struct wr_plane *plane)
 	for (size_t i = 0; i < plane->spare_count; i++)
 		wr_ledger_close(plane->spares[i]);
 	wr_ledger_close(plane->writer);
+	wr_rates_free(&plane->rates);
 	wr_wipe(&plane->secret, sizeof(plane->secret));
 	wr_arena_free(&plane->arena);
 	free(plane);
@@ -281,6 +284,8 @@ static int look(struct wr_principal *out, struct wr_plane *plane, const char *di
 		status = digest != NULL ? wr_ledger_principal(out, ledger, digest)
 					: read_last_entry(ledger);
 	wr_ledger_end(ledger);
+	if (digest != NULL)
+		wr_keys_record_expiry(ledger, out);
 	return_ledger(plane, ledger);
 	return status;
 }
@@ -290,7 +295,7 @@ int wr_plane_check(struct wr_plane *plane)
 	return look(NULL, plane, NULL);
 }
 
-int wr_plane_recognize(enum wr_role *out, struct wr_plane *plane, const char *key)
+static int recognize(struct wr_rated_key *out, struct wr_plane *plane, const char *key)
 {
 	struct known_key known;
 
@@ -303,21 +308,31 @@ int wr_plane_recognize(enum wr_role *out, struct wr_plane *plane, const char *ke
 
 	bool fresh = strcmp(slot->digest, known.digest) == 0 && wr_time_steady() < slot->until;
 
-	*out = slot->role;
+	*out = slot->key;
 	pthread_mutex_unlock(&plane->lock);
 	if (fresh)
 		return WR_OK;
 
-	struct wr_principal principal;
+	struct wr_principal principal = {0};
 	int status = look(&principal, plane, known.digest);
 
 	if (status != WR_OK)
 		return status;
-	known.role = principal.role;
+	known.key = (struct wr_rated_key){principal.key, principal.role, principal.rate};
 	known.until = wr_time_steady() + WR_SECOND;
 	pthread_mutex_lock(&plane->lock);
 	*slot = known;
 	pthread_mutex_unlock(&plane->lock);
-	*out = known.role;
+	*out = known.key;
 	return WR_OK;
+}
+
+int wr_plane_recognize(enum wr_role *out, struct wr_plane *plane, struct wr_call *call)
+{
+	struct wr_rated_key key;
+	int status = recognize(&key, plane, call->key);
+
+	*out = key.role;
+	return status == WR_OK ? wr_rates_count(&plane->rates, &key, call, wr_time_steady())
+			       : status;
 }

@@ -33,9 +33,10 @@ int wr_plane_submit(struct wr_plane *plane, struct wr_call *calls);
 int wr_plane_check(struct wr_plane *plane);
 
 /*
- * A quick look at a key, so that a door can turn away a stranger before reading its request. The
- * answer may be a second old, and permits nothing: the call's own transaction checks again.
+ * A quick look at the call's key, so that a door can turn away a stranger before reading its
+ * request. The answer may be a second old, and permits nothing: the call's own transaction checks
+ * again. The call is counted against the key's rate, and may fail as WR_RATE_LIMITED.
  */
-int wr_plane_recognize(enum wr_role *out, struct wr_plane *plane, const char *key);
+int wr_plane_recognize(enum wr_role *out, struct wr_plane *plane, struct wr_call *call);
 
 #endif

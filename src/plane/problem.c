@@ -18,6 +18,9 @@ static const struct problem {
 	[WR_UNAVAILABLE] = {503, "Service Unavailable", "unavailable"},
 	[WR_DAMAGED] = {503, "Service Unavailable", "ledger-damaged"},
 	[WR_NO_MEMORY] = {503, "Service Unavailable", "out-of-memory"},
+	[WR_RATE_LIMITED] = {429, "Too Many Requests", "rate-limited"},
+	[WR_OVER_QUOTA] = {429, "Too Many Requests", "over-quota"},
+	[WR_SUSPENDED] = {403, "Forbidden", "tenant-suspended"},
 };
 
 unsigned wr_problem_http_status(int status)
@@ -59,6 +62,8 @@ int wr_call_fail_as(struct wr_call *call, int status, unsigned http_status, cons
 	wr_json_put_text(out, "detail", call->detail);
 	wr_json_put_text(out, "code", code);
 	wr_json_put_texts(out, "reasonCodes", has_reasons ? &call->reasons : &only_code);
+	if (status == WR_RATE_LIMITED || status == WR_OVER_QUOTA)
+		wr_json_put_integer(out, "retryAfter", call->retry_after);
 
 	/* For a caller that reads the body and forgets the status. */
 	wr_json_put_bool(out, "allowed", false);

@@ -1,6 +1,7 @@
 #include "plane/transaction.h"
 
 #include "plane/idempotency.h"
+#include "plane/limits.h"
 #include "plane/problem.h"
 
 /* Inside the transaction, so that a key revoked by any process stops working at once. */
@@ -26,6 +27,8 @@ static int run_write(struct wr_call *call, struct wr_ledger *ledger)
 	int status = authorize(call, ledger);
 
 	if (status == WR_OK)
+		status = wr_limits_permit_write(call, ledger);
+	if (status == WR_OK)
 		status = wr_idempotency_look_up(call, ledger);
 	if (status != WR_OK || call->replayed)
 		return status;
@@ -41,6 +44,8 @@ static int run_writes(struct wr_call *calls, struct wr_ledger *ledger)
 
 		if (status != WR_OK && (ledger->broken || ledger->head.tree.size != size))
 			return status;
+		if (status == WR_OVER_QUOTA)
+			call->retry_after = wr_limits_quota_resets_in(ledger);
 		if (status != WR_OK)
 			wr_call_fail(call, status);
 	}
@@ -79,6 +84,8 @@ void wr_transaction_write(struct wr_ledger *ledger, struct wr_call *calls)
 	/* Even a refusal may have rested on an entry that is now gone. */
 	for (struct wr_call *call = calls; status != WR_OK && call != NULL; call = call->next)
 		wr_call_fail(call, status);
+	for (struct wr_call *call = calls; status == WR_OK && call != NULL; call = call->next)
+		wr_keys_record_expiry(ledger, &call->principal);
 }
 
 void wr_transaction_read(struct wr_ledger *ledger, struct wr_call *call)
@@ -95,6 +102,7 @@ void wr_transaction_read(struct wr_ledger *ledger, struct wr_call *call)
 	if (status == WR_OK)
 		status = wr_buffer_finish(NULL, &call->answer);
 	wr_ledger_end(ledger);
+	wr_keys_record_expiry(ledger, &call->principal);
 	if (status != WR_OK)
 		wr_call_fail(call, status);
 }

@@ -10,7 +10,7 @@
  */
 void wr_transaction_write(struct wr_ledger *ledger, struct wr_call *calls);
 
-/* Runs one call that changes nothing, on a snapshot. */
+/* Runs one call that changes nothing, on a snapshot. Only its key's expiry may be recorded. */
 void wr_transaction_read(struct wr_ledger *ledger, struct wr_call *call);
 
 #endif

@@ -112,7 +112,14 @@ static const char *describe_narrowing(struct wr_relay *relay, const json_t *gran
 /* The cause may name the operator's files or keys, so only a fault of the request's is repeated. */
 static void refuse_undecided(struct wr_relay *relay, int status)
 {
-	if (status != WR_INVALID && status != WR_TOO_LARGE) {
+	if (wr_door_limit(status) != NULL) {
+		log_error(relay, relay->actor, "no decision");
+		wr_error_set("warrant sent nothing: %s", wr_door_limit(status));
+
+		/* A 401 would blame the caller's token. */
+		if (status == WR_UNAUTHENTICATED)
+			status = WR_UNAVAILABLE;
+	} else if (status != WR_INVALID && status != WR_TOO_LARGE) {
 		log_error(relay, relay->actor, "no decision");
 		status = wr_fail(WR_UNAVAILABLE, "warrant cannot decide now, so nothing was sent; "
 						 "the proxy's log says more");

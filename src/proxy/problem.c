@@ -61,6 +61,15 @@ void wr_relay_refuse(struct wr_relay *relay, int status)
 	case WR_TOO_LARGE:
 		wr_relay_refuse_as(relay, MHD_HTTP_CONTENT_TOO_LARGE, "too-large");
 		break;
+	case WR_RATE_LIMITED:
+		wr_relay_refuse_as(relay, MHD_HTTP_TOO_MANY_REQUESTS, "rate-limited");
+		break;
+	case WR_OVER_QUOTA:
+		wr_relay_refuse_as(relay, MHD_HTTP_TOO_MANY_REQUESTS, "over-quota");
+		break;
+	case WR_SUSPENDED:
+		wr_relay_refuse_as(relay, MHD_HTTP_FORBIDDEN, "tenant-suspended");
+		break;
 	default:
 		wr_relay_refuse_as(relay, MHD_HTTP_SERVICE_UNAVAILABLE, "unavailable");
 	}

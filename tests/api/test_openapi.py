@@ -85,7 +85,10 @@ def test_every_operation_takes_and_gives_what_the_document_says(warrant):
         assert call("erasure-search", {"recipient": "support-1"}).json["matches"]
         call("erasure-sweep", {"olderThan": "90d"})
         call("key-create", {"name": "fleet", "role": "agent", "actor": "support-*"})
+        call("key-rotate", {"overlap": "1h", "expires": "90d", "rate": "600/m"}, name="fleet")
         call("key-list")
+        for report in ("usage", "usage-csv", "usage-by-key"):
+            call(report, query="?month=current")
         call("key-revoke", name="fleet")
         call("policy-apply", {"text": REFUNDS + HISTORY, "name": "refunds.yaml"})
         held = [warrant.decide(refund(n))["reviewId"] for n in (10, 20, 2400)]

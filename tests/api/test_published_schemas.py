@@ -48,7 +48,11 @@ def test_every_kind_of_entry_fits(warrant):
     warrant.run("receipt", narrowed["id"], "--status", "succeeded")
     warrant.run("erase", narrowed["id"])
     warrant.key("agent")
+    brief = warrant.run("key", "rotate", "agent", "--expires", "1ms", "--rate", "9/m").out.strip()
+    with warrant.serve() as server:
+        assert server.get("checkpoint", brief).status == 401
     warrant.run("key", "revoke", "agent")
+    warrant.run("tenant", "quota", "default", "--monthly", "1000")
     ladder = "autonomy: {issue_refund: {start: suggest, auto_after: 1, sample: 100%}}"
     warrant.apply(REFUNDS + ladder)
     warrant.run("review", "approve", warrant.decide(refund())["reviewId"])

@@ -84,6 +84,7 @@ def check_answer(name, response):
         "application/json": lambda text: [json.loads(text)],
         "application/x-ndjson": json_lines,
         "text/plain": lambda text: [text],
+        "text/csv": lambda text: [text],
     }
     values = readers[media_type](response.text)
     assert values

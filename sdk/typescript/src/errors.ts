@@ -19,10 +19,20 @@ export class WarrantError extends Error {
 export class InvalidInput extends WarrantError {}
 /** The request is past a limit on size. */
 export class TooLarge extends InvalidInput {}
-/** The key is missing, unknown or revoked. */
+/** The key is missing, unknown, revoked or expired. */
 export class Unauthenticated extends WarrantError {}
 /** The key's role or actor pattern does not allow this. */
 export class Forbidden extends WarrantError {}
+/** The operator has suspended the tenant. */
+export class Suspended extends Forbidden {}
+/** The request was not carried out. It may be after `retryAfter` seconds. */
+export class TooManyRequests extends WarrantError {
+  retryAfter?: number | undefined;
+}
+/** The key is over its rate. */
+export class RateLimited extends TooManyRequests {}
+/** The tenant has had this month's decisions. */
+export class OverQuota extends TooManyRequests {}
 /** There is no such decision or review. */
 export class NotFound extends WarrantError {}
 /** The ledger or an offline check turned down a sound request; see `reasonCodes`. */

@@ -16,6 +16,9 @@ const ERRORS = new Map<string, typeof errors.WarrantError>([
   ["not-found", errors.NotFound],
   ["refused", errors.Refused],
   ["idempotency-conflict", errors.IdempotencyConflict],
+  ["tenant-suspended", errors.Suspended],
+  ["rate-limited", errors.RateLimited],
+  ["over-quota", errors.OverQuota],
 ]);
 
 export function need(condition: boolean, otherwise: string): asserts condition {
@@ -138,5 +141,9 @@ export function reviewPage(answer: JsonObject): ReviewPage {
 export function problem(answer: JsonObject): errors.WarrantError {
   need(answer.allowed === false, "it is neither an answer nor a problem");
   const kind = ERRORS.get(text(answer, "code")) ?? errors.Unavailable;
-  return new kind(text(answer, "detail"), texts(answer.reasonCodes));
+  const error = new kind(text(answer, "detail"), texts(answer.reasonCodes));
+  if (error instanceof errors.TooManyRequests && typeof answer.retryAfter === "number") {
+    error.retryAfter = answer.retryAfter;
+  }
+  return error;
 }

@@ -27,11 +27,29 @@ class TooLarge(InvalidInput):
 
 
 class Unauthenticated(WarrantError):
-    """The key is missing, unknown or revoked."""
+    """The key is missing, unknown, revoked or expired."""
 
 
 class Forbidden(WarrantError):
     """The key's role or actor pattern does not allow this."""
+
+
+class Suspended(Forbidden):
+    """The operator has suspended the tenant."""
+
+
+class TooManyRequests(WarrantError):
+    """The request was not carried out. It may be after `retry_after` seconds."""
+
+    retry_after: int | None = None
+
+
+class RateLimited(TooManyRequests):
+    """The key is over its rate."""
+
+
+class OverQuota(TooManyRequests):
+    """The tenant has had this month's decisions."""
 
 
 class NotFound(WarrantError):
@@ -84,4 +102,7 @@ BY_CODE: dict[str, type[WarrantError]] = {
     "not-found": NotFound,
     "refused": Refused,
     "idempotency-conflict": IdempotencyConflict,
+    "tenant-suspended": Suspended,
+    "rate-limited": RateLimited,
+    "over-quota": OverQuota,
 }

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 from .action import Proposal, action_of
 from .answers import Decision, Mode, Record, Review, ReviewPage, ReviewStatus, Verdict
 from .canonical import canonical_json
-from .errors import BY_CODE, Unavailable, WarrantError
+from .errors import BY_CODE, TooManyRequests, Unavailable, WarrantError
 from .narrowing import narrow
 from .note import Verifiers
 from .proof import Warrant, open_warrant
@@ -138,4 +138,7 @@ def review_page(answer: Answer) -> ReviewPage:
 def problem(answer: Answer) -> WarrantError:
     require(answer.get("allowed") is False, "it is neither an answer nor a problem")
     kind = BY_CODE.get(_member(answer, "code", str), Unavailable)
-    return kind(_member(answer, "detail", str), _texts(answer, "reasonCodes"))
+    error = kind(_member(answer, "detail", str), _texts(answer, "reasonCodes"))
+    if isinstance(error, TooManyRequests) and "retryAfter" in answer:
+        error.retry_after = _member(answer, "retryAfter", int)
+    return error
