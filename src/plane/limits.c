@@ -1,13 +1,15 @@
 #include "plane/limits.h"
 
 #include "base/month.h"
+#include "plane/custody.h"
 #include "plane/handlers.h"
 
 bool wr_only_restrains(const struct wr_operation *operation)
 {
 	static const struct wr_handler *const handlers[] = {
-		&wr_receipt_handler,  &wr_cancel_handler,     &wr_review_reject_handler,
-		&wr_hold_add_handler, &wr_key_revoke_handler, &wr_erase_handler,
+		&wr_receipt_handler,       &wr_cancel_handler,     &wr_review_reject_handler,
+		&wr_hold_add_handler,      &wr_key_revoke_handler, &wr_erase_handler,
+		&wr_erasure_sweep_handler,
 	};
 
 	for (size_t i = 0; i < WR_COUNT(handlers); i++) {

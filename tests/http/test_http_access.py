@@ -39,7 +39,8 @@ SESSION = "/console/session"
 CONSOLE = {"/", "/console", "/console/", "/console/main.js"}
 
 # What a suspended tenant's admin may still record.
-RESTRAINING = {"receipt", "cancel", "review-reject", "hold-add", "key-revoke", "erase"}
+RESTRAINING = {"receipt", "cancel", "review-reject", "hold-add", "key-revoke"}
+RESTRAINING |= {"erase", "erasure-sweep"}
 
 # The OpenAPI document lists the routes, and test_openapi.py holds it against the server's table.
 OPERATIONS = {
@@ -106,6 +107,8 @@ class Owner:
             "cancel": {"id": granted[1]["id"]},
             "receipt": {"id": granted[2]["id"], "status": "succeeded"},
             "erase": {"id": granted[2]["id"]},
+            "erasure-search": {"olderThan": "1ms"},
+            "erasure-sweep": {"olderThan": "1ms"},
             "tool-pin": {"tool": "other", "definition": {}},
             "posting-add": posting(),
             "reconciliation-add": report,

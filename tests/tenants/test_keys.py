@@ -176,3 +176,15 @@ def test_a_command_through_a_server_says_that_it_is_over_the_rate(warrant):
         remote = {"WARRANT_SERVER": server.url, "WARRANT_KEY": key}
         result = warrant.run("decide", stdin=json.dumps([refund()] * 2), env=remote, expect=1)
     assert "over its rate of 1/h; try again in" in result.err
+
+
+@pytest.mark.parametrize("then_revoked", [False, True])
+def test_a_restore_does_not_bring_back_a_secret_that_was_rotated_away(warrant, then_revoked):
+    warrant.key("agent")
+    warrant.key("enforcer")
+    warrant.run("backup", "early.backup")
+    rotate(warrant, "agent")
+    if then_revoked:
+        warrant.run("key", "revoke", "agent")
+    report = warrant.run("restore", "early.backup", "--replace", "--json").json
+    assert (report["revokedKeys"], report["liveKeys"]) == (["agent"], ["enforcer"])
