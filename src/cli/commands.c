@@ -4,6 +4,7 @@ const struct cli_command *const cli_commands[] = {
 	/* Policy */
 	&cli_demo_command,
 	&cli_init_command,
+	&cli_completion_command,
 	&cli_policy_check_command,
 	&cli_policy_apply_command,
 	&cli_policy_show_command,

@@ -20,6 +20,9 @@ extern const struct cli_command cli_rollout_back_command;
 extern const struct cli_command cli_rollout_status_command;
 extern const struct cli_command cli_packet_command;
 
+/* completion.c */
+extern const struct cli_command cli_completion_command;
+
 /* import.c */
 extern const struct cli_command cli_policy_import_command;
 

@@ -1,7 +1,9 @@
+#include "cli/help.h"
+
 #include <stdio.h>
 
-#include "cli/cli.h"
 #include "cli/output.h"
+#include "cli/topics.h"
 
 static void list_options(const struct cli_option *options)
 {
@@ -16,18 +18,25 @@ static void list_options(const struct cli_option *options)
 	}
 }
 
+void cli_usage_write(struct wr_buffer *out, const struct cli_command *command)
+{
+	wr_buffer_printf(out, "warrant %s", command->name);
+	for (const struct cli_option *option = command->options; option->name != NULL; option++) {
+		if (option->required)
+			wr_buffer_printf(out, " --%s %s", option->name, option->value);
+	}
+	wr_buffer_text(out, " [OPTIONS]");
+	if (command->operand != NULL)
+		wr_buffer_printf(out, " %s", command->operand);
+}
+
 static void describe_command(const struct cli_command *command)
 {
 	struct wr_arena arena = {0};
 	struct wr_buffer usage = {.arena = &arena};
 
-	wr_buffer_printf(&usage, "Usage: warrant %s", command->name);
-	for (const struct cli_option *option = command->options; option->name != NULL; option++) {
-		if (option->required)
-			wr_buffer_printf(&usage, " --%s %s", option->name, option->value);
-	}
-	wr_buffer_printf(&usage, " [OPTIONS]%s%s", command->operand ? " " : "",
-			 command->operand ? command->operand : "");
+	wr_buffer_text(&usage, "Usage: ");
+	cli_usage_write(&usage, command);
 	cli_say_line(usage.data, usage.length);
 	wr_arena_free(&arena);
 
@@ -42,14 +51,36 @@ static void describe_command(const struct cli_command *command)
 	cli_say("  %s", command->example);
 }
 
+static bool is_in_group(const struct cli_command *command, const char *group)
+{
+	const char *rest = group == NULL ? " " : wr_text_after(command->name, group);
+
+	return rest != NULL && rest[0] == ' ';
+}
+
+static void list_topic(const struct cli_topic *topic, const char *group)
+{
+	const struct cli_command *command;
+	bool has_heading = false;
+
+	for (size_t i = 0; (command = cli_topic_command(topic, i)) != NULL; i++) {
+		if (!is_in_group(command, group))
+			continue;
+		if (!has_heading) {
+			cli_say_blank();
+			cli_say("%s:", topic->heading);
+		}
+		has_heading = true;
+		cli_say("  %-18s %s", command->name, command->summary);
+	}
+}
+
 static void list_commands(const char *group)
 {
 	cli_say_text("warrant: no action without a warrant.\n\n"
-		     "Usage: warrant COMMAND [OPTIONS]\n\nCommands:\n");
-	for (size_t i = 0; cli_commands[i] != NULL; i++) {
-		if (group == NULL || wr_text_after(cli_commands[i]->name, group) != NULL)
-			cli_say("  %-18s %s", cli_commands[i]->name, cli_commands[i]->summary);
-	}
+		     "Usage: warrant COMMAND [OPTIONS]\n");
+	for (size_t i = 0; i < cli_topic_count; i++)
+		list_topic(&cli_topics[i], group);
 	cli_say_text("\nOptions:\n");
 	list_options(cli_global_options);
 	cli_say_text("\nExit status: 0 done, 1 refused or failed, 2 bad input; for `decide`,\n"

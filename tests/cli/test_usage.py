@@ -6,12 +6,8 @@ import shlex
 import subprocess
 
 import pytest
+from support.help import commands
 from support.product import REFUNDS, ROOT, refund
-
-
-def commands(warrant):
-    listing = warrant.run("--help").out.split("Commands:\n")[1].split("\n\n")[0]
-    return re.findall(r"^  ([a-z]+(?: [a-z]+)?) +[A-Z]", listing, re.MULTILINE)
 
 
 @pytest.mark.slow
