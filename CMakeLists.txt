@@ -77,12 +77,17 @@ target_link_libraries(warrant PRIVATE libwarrant)
 embed(warrant cli_starter_policy src/cli/starter.yaml)
 embed(warrant cli_demo_policy src/cli/demo.yaml)
 embed(warrant cli_demo_week_policy src/cli/demo_week.yaml)
+foreach(shell bash fish zsh)
+  embed(warrant cli_${shell}_completion src/cli/completion.${shell})
+endforeach()
 embed(warrant cli_policy_schema schemas/policy.schema.json)
 
 add_executable(example-refund examples/refund.c)
 target_link_libraries(example-refund PRIVATE libwarrant)
 
 include(sdk/library.cmake)
+include(cmake/install.cmake)
+include(cmake/fuzz.cmake)
 
 if(WARRANT_CHECKED)
   enable_testing()

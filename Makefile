@@ -1,7 +1,7 @@
 # A front for CMake. `make` only builds; demo, test and bench first install what they lack.
 
 VENV := build/venv
-C_FILES = $(shell find $(wildcard include src tests examples) -name '*.[ch]')
+C_FILES = $(shell find $(wildcard include src tests examples fuzz man) -name '*.[ch]')
 SHELL_FILES = .ci/run scripts/install-packages scripts/install-node
 
 .PHONY: all checked demo test quick lint tidy format bench clean
@@ -25,7 +25,7 @@ test:
 	ctest --test-dir build/checked --output-on-failure
 	$(VENV)/bin/pytest --numprocesses auto
 	WARRANT_TEST_STORE=postgres $(VENV)/bin/pytest --numprocesses auto
-	@$(MAKE) --no-print-directory sdk-test
+	@$(MAKE) --no-print-directory sdk-test fuzz-test package-test
 
 # The edit loop: no linters and no slow tests. `make quick K=redeem` picks tests by name.
 quick: all checked $(VENV)/installed console-tools
@@ -45,7 +45,7 @@ lint: $(VENV)/installed console-lint
 
 tidy: build/checked/build.ninja
 	@echo clang-tidy
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(nproc)" -n 4 \
+	@printf '%s\n' $(filter-out fuzz/%,$(filter %.c,$(C_FILES))) | xargs -P "$$(nproc)" -n 4 \
 		clang-tidy-14 --quiet -p build/checked --extra-arg=-fno-caret-diagnostics
 
 format: $(VENV)/installed console-format
@@ -90,4 +90,6 @@ $(VENV)/installed: tests/requirements.txt
 	@touch $@
 
 include console/console.mk
+include fuzz/fuzz.mk
+include packaging/packaging.mk
 include sdk/sdk.mk

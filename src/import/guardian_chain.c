@@ -61,7 +61,8 @@ static int try_formulas(bool fits[WR_GUARDIAN_FORMULAS], const struct wr_guardia
 	bool fit = false;
 	int status = WR_OK;
 
-	for (int formula = 0; status == WR_OK && formula < WR_GUARDIAN_FORMULAS; formula++) {
+	for (enum wr_guardian_formula formula = 0;
+	     status == WR_OK && formula < WR_GUARDIAN_FORMULAS; formula++) {
 		if (formula == 0 || !all_alike)
 			status = try_formula(&fit, scratch, entry, formula);
 		fits[formula] = fit && !chain->ruled_out[formula];
@@ -100,7 +101,7 @@ int wr_guardian_chain_add(struct wr_guardian_chain *chain, struct wr_arena *scra
 
 bool wr_guardian_chain_covers(const struct wr_guardian_chain *chain, const char *member)
 {
-	for (int formula = 0; formula < WR_GUARDIAN_FORMULAS; formula++) {
+	for (enum wr_guardian_formula formula = 0; formula < WR_GUARDIAN_FORMULAS; formula++) {
 		if (!chain->ruled_out[formula] && formula_covers(formula, member))
 			return true;
 	}
