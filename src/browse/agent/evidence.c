@@ -55,6 +55,7 @@ int wr_evidence_shows(bool *out, struct wr_arena *arena, const struct wr_texts *
 
 const char *wr_evidence_shape(struct wr_arena *arena, const char *line)
 {
+	static const char *const aspects[] = {" changed", " label:", " state:"};
 	const char *ref = line;
 
 	if (wr_text_after(line, "url:") != NULL)
@@ -64,9 +65,13 @@ const char *wr_evidence_shape(struct wr_arena *arena, const char *line)
 
 	int length = (int)((size_t)(ref - line) + name_length(ref));
 	const char *rest = line + length + strcspn(line + length, " ");
+	const char *aspect = "";
 
-	return wr_arena_printf(arena, "%.*s%s", length, line,
-			       wr_text_equal(rest, " changed") ? rest : "");
+	for (size_t i = 0; i < WR_COUNT(aspects); i++) {
+		if (wr_text_after(rest, aspects[i]) != NULL)
+			aspect = aspects[i];
+	}
+	return wr_arena_printf(arena, "%.*s%s", length, line, aspect);
 }
 
 void wr_evidence_quote(struct wr_buffer *out, const struct wr_buffer *lines)
