@@ -239,6 +239,29 @@ static int keep_row(struct reading *reading, const struct wr_csv_row *row)
 	return WR_OK;
 }
 
+static int too_many_rows(const char *file)
+{
+	return wr_fail(WR_TOO_LARGE, "%s: a file may have at most %d rows", file, WR_MOST_RECORDS);
+}
+
+/* Counts the lines that end outside quotation marks and are not empty, without keeping them. */
+static bool is_plainly_too_long(const char *text, size_t header_line)
+{
+	size_t rows = 0;
+	bool is_quoted = false;
+	bool is_filled = false;
+
+	for (; *text != '\0'; text++) {
+		is_quoted ^= *text == '"';
+		is_filled |= (unsigned char)*text > ' ';
+		if (*text == '\n' && !is_quoted) {
+			rows += is_filled;
+			is_filled = false;
+		}
+	}
+	return rows + is_filled > WR_MOST_RECORDS + header_line;
+}
+
 static int take_row(void *context, const struct wr_csv_row *row)
 {
 	struct reading *reading = context;
@@ -247,8 +270,7 @@ static int take_row(void *context, const struct wr_csv_row *row)
 	if (row->line <= reading->header.line || repeats_header(reading, &row->cells))
 		return WR_OK;
 	if (reading->table->count == WR_MOST_RECORDS)
-		return wr_fail(WR_TOO_LARGE, "%s: a file may have at most %d rows", file,
-			       WR_MOST_RECORDS);
+		return too_many_rows(file);
 	if (reading->first_width == 0)
 		reading->first_width = row->cells.count;
 
@@ -280,6 +302,8 @@ int wr_table_read(struct wr_table *out, struct wr_remarks *remarks, const char *
 		status = wr_fail(WR_INVALID, "%s: the file is empty", path);
 	if (status == WR_OK)
 		status = find_header(&reading, csv);
+	if (status == WR_OK && is_plainly_too_long(csv.text, reading.header.line))
+		status = too_many_rows(path);
 	if (status == WR_OK) {
 		out->titles = reading.header.titles;
 		csv.separator = reading.header.separator;

@@ -8,7 +8,6 @@ import os
 import resource
 import socket
 import ssl
-import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,6 +15,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from prometheus_client.parser import text_string_to_metric_families
+from proxy.rig import until
 from support.product import RELEASE, Response, Warrant, json_lines, refund
 
 KIB = 1024
@@ -24,14 +24,6 @@ MEMORY_CAP = 256 * MIB
 METRICS = ("--metrics-listen", "127.0.0.1:0")
 PEM = serialization.Encoding.PEM
 DAY = datetime.timedelta(days=1)
-
-
-def until(look):
-    deadline = time.monotonic() + 120
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 def key_text(key, passphrase=None):
