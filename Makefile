@@ -62,6 +62,18 @@ bench:
 	python3 bench/views.py
 	python3 bench/reconcile.py
 
+# These two run a test of the suite for longer.
+.PHONY: tsan schemathesis
+tsan: $(VENV)/installed
+	cmake -S . -B build/tsan -G Ninja -DWARRANT_TSAN=ON
+	cmake --build build/tsan --target warrant
+	LOAD_BINARY=$(CURDIR)/build/tsan/warrant LOAD_ROUNDS=10 \
+		$(VENV)/bin/pytest tests/serve/test_serve_mixed_load.py
+
+schemathesis: checked $(VENV)/installed
+	FUZZ_EXAMPLES=50 FUZZ_PHASES=coverage,fuzzing \
+		$(VENV)/bin/pytest --capture=no tests/serve/test_serve_schemathesis.py
+
 .PHONY: bench-agentdojo
 bench-agentdojo:
 	@scripts/install-packages agentdojo

@@ -359,14 +359,15 @@ CASES = {
     "A tool's `approvals`": tool(lambda n: {"approvals": n}, "1 to 10"),
     "Budgets": policy(
         lambda n: {
-            "budgets": dict.fromkeys(
-                names(n), {"tools": ["t"], "per": "actor", "window": "1h", "count": 1}
-            )
+            "budgets": {
+                name: {"tools": ["t"], "per": "actor", "window": "1h", "count": 1}
+                for name in names(n)
+            }
         },
         "more than 1000",
     ),
     "Categories under `autonomy`": policy(
-        lambda n: {"autonomy": dict.fromkeys(names(n), {"start": "auto"})}, "more than 1000"
+        lambda n: {"autonomy": {name: {"start": "auto"} for name in names(n)}}, "more than 1000"
     ),
     "Currencies": policy(currencies, "more than 1000"),
     "A currency's code": policy(lambda n: {"currencies": {"A" * n: 2}}, "^2 .*code"),
@@ -390,12 +391,14 @@ CASES = {
     "Items in an MCP list": mcp("10000", lists="items", exact=False),
     "MCP servers": from_file(
         "mcp --config FILE",
-        lambda n: {"mcpServers": dict.fromkeys(names(n), {"command": "true"})},
+        lambda n: {"mcpServers": {name: {"command": "true"} for name in names(n)}},
         "at most 64",
         exact=False,
     ),
     "The file that lists them": huge_file("mcp --config FILE"),
-    "A body sent to the proxy": proxied(lambda n: ("POST /form", sized("a=PAD", n)), "body is larger"),
+    "A body sent to the proxy": proxied(
+        lambda n: ("POST /form", sized("a=PAD", n)), "body is larger"
+    ),
     "Headers sent to the proxy": proxied(
         lambda n: ("GET /orders/1", None, {"Padding": "a" * n}), "^431", exact=False, far=0
     ),

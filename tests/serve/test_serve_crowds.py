@@ -71,8 +71,9 @@ def test_500_slow_connections_stop_no_decision_and_burn_no_processor(warrant, sc
     key = warrant.key("enforcer")
     connect, text = opening(habit, key)
     with serve_over(scheme, warrant, *PATIENT) as server, contextlib.ExitStack() as crowd:
-        for _ in range(CROWD):
-            crowd.enter_context(connect(server)).sendall(text)
+        with ThreadPoolExecutor(50) as pool:
+            for connection in pool.map(connect, [server] * CROWD):
+                crowd.enter_context(connection).sendall(text)
         until(lambda: Scrape(server)("connections") == CROWD)
         assert all(decides(server, key) for _ in range(20))
 

@@ -88,7 +88,10 @@ class Rig:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         place = {"cwd": self.warrant.folder, "env": self.warrant.env}
         command = self.warrant.command("mcp", "--", *server)
-        with log.open("w") as err, subprocess.Popen(command, stderr=err, **pipes, **place) as gateway:
+        with (
+            log.open("w") as err,
+            subprocess.Popen(command, stderr=err, **pipes, **place) as gateway,
+        ):
             for line in (json.dumps(hello), request):
                 print(line, file=gateway.stdin, flush=True)
                 answer = gateway.stdout.readline()
@@ -148,6 +151,15 @@ def test_a_body_within_its_limit_that_does_not_fit_in_memory_stops_nothing(rig):
     said = rig.post("correlations", '{"receipts":[' + "{}," * (10 * MIB) + "{}]}")
     assert re.match("503 .*out-of-memory", said)
     assert '"allowed":true' in rig.post("admissions", proposal("free"))
+
+
+def test_requests_over_a_key_s_rate_are_refused_unparsed(rig):
+    creation = ["key", "create", "--role", "enforcer", "--name", "slow", "--rate", "2/h"]
+    slow = {"Authorization": f"Bearer {rig.warrant.run(*creation).out.strip()}"}
+    answers = [rig.post("admissions", proposal("free"), slow)[:3] for _ in range(3)]
+    assert answers == ["200", "200", "429"]
+    assert rig.post("admissions", "[" * MIB, slow).startswith("429 ")
+    assert rig.costs[-1] < 1
 
 
 def test_connections_past_the_limit_wait_their_turn(tmp_path):

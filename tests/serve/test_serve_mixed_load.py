@@ -69,10 +69,16 @@ class Caller:
         self.post("policy", {"text": f"{POLICY}# {turn}\n"})
         hold = self.post("holds", {"actor": "nobody"}).json["id"]
         self.post(f"holds/{hold}/lift", {})
-        key = self.post("keys", {"name": f"key-{turn}", "role": "enforcer"}).json["key"]
+        self.post("keys", {"name": f"key-{turn}", "role": "enforcer", "rate": "100/m"})
+        key = self.post(f"keys/key-{turn}/rotate", {}).json["key"]
         self.post("admissions", refund(), key)
         self.post(f"keys/key-{turn}/revoke")
         assert self.server.post("admissions", key, refund()).status == 401
+
+    def do_keep_house(self, _):
+        self.post("pubkeys", {"overlap": "0"})
+        self.post("erasures/searches", {"target": "order:0"})
+        self.post("erasures/sweeps", {"olderThan": "1d"})
 
     def do_view(self, turn):
         for path in VIEWS[turn % 3 :: 3]:
@@ -112,11 +118,11 @@ def decide_until_stopped(caller):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scheme", ["http", "https"])
-def test_all_of_it_at_once_leaves_ledgers_that_verify(tmp_path, scheme):
+@pytest.mark.parametrize(("scheme", "store"), [("http", "sqlite"), ("https", "postgres")])
+def test_all_of_it_at_once_leaves_ledgers_that_verify(tmp_path, scheme, store):
     sanitizer = {"TSAN_OPTIONS": f"exitcode={SANITIZER_EXIT} log_path={tmp_path}/races"}
     homes = [
-        Warrant(tmp_path, BINARY, {"WARRANT_TENANT": tenant, **sanitizer}).apply(POLICY)
+        Warrant(tmp_path, BINARY, {"WARRANT_TENANT": tenant, **sanitizer}, store).apply(POLICY)
         for tenant in TENANTS
     ]
     keys = [(home.key("admin"), home.key("reviewer")) for home in homes]
