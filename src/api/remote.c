@@ -91,7 +91,7 @@ static int set_target(struct wr_http_request *request, const struct remote *remo
 {
 	const struct wr_operation *operation = call->operation;
 	struct wr_buffer url = {.arena = &call->arena};
-	json_t *input = wr_json_keep(&call->arena, json_copy(call->input));
+	json_t *input = wr_json_keep(&call->arena, json_deep_copy(call->input));
 
 	wr_buffer_printf(&url, "%s" WR_API_PREFIX, remote->url);
 

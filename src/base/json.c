@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/json_load.h"
 #include "base/text.h"
 
 static const char too_wide[] = "a number does not fit 64 bits; send it as text";
@@ -108,7 +109,7 @@ int wr_json_parse_at(json_t **out, struct wr_arena *arena, const char *text, siz
 {
 	json_error_t error;
 	bool wide = false;
-	json_t *value = json_loadb(text, length, JSON_REJECT_DUPLICATES, &error);
+	json_t *value = wr_json_load(text, length, JSON_REJECT_DUPLICATES, &error);
 
 	if (value == NULL)
 		return explain(&error, first_line);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/json_load.h"
 #include "base/text.h"
 #include "foundry/intake_reader.h"
 
@@ -61,8 +62,9 @@ const char *wr_intake_plain_name(struct wr_intake *intake, const char *text, con
 static int read_json(json_t **out, struct wr_arena *arena, const char *file, const char *text)
 {
 	json_error_t error;
-	json_t *value = json_loads(
-		text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+	json_t *value = wr_json_load(
+		text, strlen(text),
+		JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
 
 	if (value == NULL && json_error_code(&error) != json_error_stack_overflow)
 		return wr_fail(WR_INVALID, "%s:%d: invalid JSON: %s", file, error.line, error.text);

@@ -55,7 +55,7 @@ static int parse(struct wr_call *call)
 	};
 	json_t *input = call->input;
 	const json_t *assumption = wr_json_get(input, "assumeApproved");
-	json_t *policy = wr_json_keep(&call->arena, json_copy(input));
+	json_t *policy = wr_json_keep(&call->arena, json_deep_copy(input));
 	int status = policy == NULL ? wr_no_memory() : wr_json_check(input, members, "the request");
 
 	if (status != WR_OK)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json_load.h"
 #include "base/text.h"
 #include "inspect/shell.h"
 
@@ -39,7 +40,7 @@ static int parse(json_t **out, struct wr_arena *arena, const char *text, size_t 
 
 	/* A tool's output may hold anything, so it is dropped before the strict reading. */
 	json_t *loose = wr_json_keep(
-		arena, json_loadb(text, length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error));
+		arena, wr_json_load(text, length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &error));
 
 	if (!json_is_object(loose))
 		return wr_fail(WR_INVALID, "the hook's input is not one JSON object");

@@ -60,7 +60,7 @@ static json_t *copy_properties(const json_t *part)
 {
 	json_t *properties = wr_json_get(part, "properties");
 
-	return properties != NULL ? json_copy(properties) : json_object();
+	return properties != NULL ? json_deep_copy(properties) : json_object();
 }
 
 static json_t *make_entity(const json_t *entity)

@@ -3,6 +3,8 @@
 
 #include "inspect/sql_parts.h"
 
+#include "base/json_load.h"
+
 /* Of the tree as JSON, where a subquery takes five to seven levels and an operator two. */
 #define MAX_TREE_DEPTH 400
 
@@ -31,7 +33,7 @@ static int load_tree(json_t **out, struct wr_arena *arena, struct wr_sql *sql, c
 	if (is_too_deep(json))
 		return wr_sql_refuse(sql, WR_SQL_UNREADABLE, "it is nested too deeply");
 
-	json_t *tree = json_loads(json, JSON_REJECT_DUPLICATES, &error);
+	json_t *tree = wr_json_load(json, strlen(json), JSON_REJECT_DUPLICATES, &error);
 
 	if (tree == NULL && error.text[0] != '\0' &&
 	    json_error_code(&error) != json_error_out_of_memory)

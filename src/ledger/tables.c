@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/json_load.h"
 #include "base/json_write.h"
 #include "base/text.h"
 
@@ -58,7 +59,8 @@ const char *wr_tables_unquote(size_t *length, struct wr_tables *tables, const ch
 {
 	json_error_t end = {0};
 	const json_t *text = wr_json_keep(
-		tables->arena, json_loads(key, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &end));
+		tables->arena,
+		wr_json_load(key, strlen(key), JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &end));
 
 	*length = strlen(key);
 	if (!json_is_string(text)) {

@@ -1,5 +1,6 @@
 #include "mcp/wire.h"
 
+#include "base/json_load.h"
 #include "base/json_write.h"
 #include "mcp/message.h"
 
@@ -71,11 +72,11 @@ int wr_mcp_write(const char **out, struct wr_arena *arena, const json_t *message
 
 json_t *wr_mcp_read_loosely(const char *text, size_t length)
 {
-	json_t *message = json_loadb(text, length, JSON_ALLOW_NUL, NULL);
+	json_t *message = wr_json_load(text, length, JSON_ALLOW_NUL, NULL);
 
 	if (message != NULL)
 		return message;
-	return json_loadb(text, length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
+	return wr_json_load(text, length, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
 }
 
 static const json_t *request_id(const json_t *message)
