@@ -174,9 +174,11 @@ void cli_complain(const char *format, ...)
 	va_end(arguments);
 }
 
+/* It allocates nothing, since a door that logs a lack of memory must go on serving. */
 void cli_log(const char *message)
 {
-	cli_complain("%s", message);
+	fflush(stdout);
+	write_line(stderr, "warrant: ", message, strlen(message));
 }
 
 void cli_warn_all(const json_t *warnings)

@@ -46,6 +46,7 @@ struct wr_sqlite {
 	sqlite3 *database;
 	int turnstile; /* the lock file, or -1 for a scratch store or a backup */
 	int64_t waiting_since;
+	bool is_stuck;               /* a rollback failed, and is owed */
 	bool erased;                 /* this transaction erased a payload */
 	char purge_marker[PATH_MAX]; /* see sqlite_purge.c; empty where there is no log */
 	struct wr_sqlite_scrubber scrubber;

@@ -144,6 +144,15 @@ static int enter_turnstile(struct wr_sqlite *sqlite)
 	return WR_OK;
 }
 
+/* Sets no message, because the caller is reporting the failure that led here. */
+static void abandon_transaction(struct wr_sqlite *sqlite)
+{
+	if (sqlite3_get_autocommit(sqlite->database))
+		return;
+	sqlite->is_stuck = sqlite3_step(sqlite->statements[WR_ROLLBACK]) != SQLITE_DONE;
+	sqlite3_reset(sqlite->statements[WR_ROLLBACK]);
+}
+
 int wr_sqlite_begin(struct wr_store *store, enum wr_access access)
 {
 	struct wr_sqlite *sqlite = (struct wr_sqlite *)store;
@@ -155,6 +164,12 @@ int wr_sqlite_begin(struct wr_store *store, enum wr_access access)
 		return wr_fail(WR_UNAVAILABLE,
 			       "the ledger's file was moved or deleted while in use");
 
+	if (sqlite->is_stuck)
+		abandon_transaction(sqlite);
+	if (sqlite->is_stuck && !sqlite3_get_autocommit(sqlite->database))
+		return wr_fail(WR_UNAVAILABLE, "the ledger cannot be used: a rollback failed");
+
+	sqlite->is_stuck = false;
 	sqlite->erased = false;
 	sqlite->waiting_since = wr_time_steady();
 	if (access == WR_READ || sqlite->turnstile < 0)
@@ -208,15 +223,11 @@ int wr_sqlite_commit(struct wr_store *store)
 	return status;
 }
 
-/* Sets no message, because the caller is reporting the failure that led here. */
 void wr_sqlite_rollback(struct wr_store *store)
 {
 	struct wr_sqlite *sqlite = (struct wr_sqlite *)store;
 
-	if (!sqlite3_get_autocommit(sqlite->database)) {
-		sqlite3_step(sqlite->statements[WR_ROLLBACK]);
-		sqlite3_reset(sqlite->statements[WR_ROLLBACK]);
-	}
+	abandon_transaction(sqlite);
 	wr_sqlite_purge_if_owed(sqlite);
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/json_load.h"
 #include "base/json_write.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -79,10 +80,10 @@ static json_t *parse(char *text)
 
 	mend_escapes(text);
 
-	json_t *message = json_loads(text, 0, &error);
+	json_t *message = wr_json_load(text, strlen(text), 0, &error);
 
 	if (message == NULL && json_error_code(&error) == json_error_numeric_overflow)
-		return json_loads(text, JSON_DECODE_INT_AS_REAL, &error);
+		return wr_json_load(text, strlen(text), JSON_DECODE_INT_AS_REAL, &error);
 	return message;
 }
 
