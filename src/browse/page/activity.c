@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "browse/page/difference.h"
 #include "browse/page/tab.h"
 #include "browse/page/words.h"
 
@@ -98,8 +99,9 @@ static json_t *name_request(const json_t *request)
 }
 
 /*
- * A write that a timer sends may carry what the step queued, so it is passed over only if the page
- * was sending it before. What a new document asks of other sites has no bearing on the step.
+ * A write that a timer or a worker sends may carry what the step queued, so it is passed over only
+ * if the page was sending it before. What a new document asks of other sites has no bearing on the
+ * step.
  */
 static bool bears_on_step(struct wr_tab *tab, const json_t *params, const char *name, bool writes)
 {
@@ -112,6 +114,8 @@ static bool bears_on_step(struct wr_tab *tab, const json_t *params, const char *
 		return false;
 	if (wr_text_equal(type, "Document") && wr_text_equal(frame, tab->target))
 		return true;
+	if (wr_text_equal(wr_json_text(params, "loaderId"), ""))
+		return writes && !is_habit;
 	if (is_marked_unprompted(wr_json_get(wr_json_get(params, "initiator"), "stack")))
 		return writes && is_ours && !is_habit;
 	if (wr_text_equal(type, "Document") || wr_text_equal(type, "Ping"))
@@ -119,12 +123,24 @@ static bool bears_on_step(struct wr_tab *tab, const json_t *params, const char *
 	return is_ours || tab->document == tab->episode->document;
 }
 
+static void await_request(struct wr_episode *episode, const json_t *params, json_t *name,
+			  bool writes)
+{
+	const char *type = wr_json_text(params, "type");
+	const char *url = wr_json_text(wr_json_get(params, "request"), "url");
+	json_t *request =
+		json_pack("{s:O, s:b, s:s}", "name", name, "writes", writes, "type", type);
+
+	if (writes || (wr_text_equal(type, "Document") && !wr_urls_match(url, episode->url, "#")))
+		episode->asked_more = true;
+	if (json_object_set_new(episode->requests, wr_json_text(params, "requestId"), request) != 0)
+		episode->out_of_memory = true;
+}
+
 static void hear_request(struct wr_tab *tab, json_t *params)
 {
 	static const char *const types[] = {"Document", "Fetch", "XHR", "Ping", NULL};
 	const json_t *request = wr_json_get(params, "request");
-	const char *id = wr_json_text(params, "requestId");
-	const char *type = wr_json_text(params, "type");
 	bool writes = !wr_text_equal(wr_json_text(request, "method"), "GET");
 
 	if (wr_json_position(params, "type", types) < 0)
@@ -132,11 +148,8 @@ static void hear_request(struct wr_tab *tab, json_t *params)
 
 	json_t *name = name_request(request);
 
-	if (name != NULL && bears_on_step(tab, params, json_string_value(name), writes) &&
-	    json_object_set_new(tab->episode->requests, id,
-				json_pack("{s:O, s:b, s:s}", "name", name, "writes", writes, "type",
-					  type)) != 0)
-		tab->episode->out_of_memory = true;
+	if (name != NULL && bears_on_step(tab, params, json_string_value(name), writes))
+		await_request(tab->episode, params, name, writes);
 	json_decref(name);
 }
 
@@ -221,6 +234,17 @@ static void hear_exception(struct wr_tab *tab, json_t *params)
 	wr_arena_free(&scratch);
 }
 
+/* A worker's requests are told of in a session of its own. */
+static void hear_worker(struct wr_tab *tab, json_t *params)
+{
+	const char *session = wr_json_text(params, "sessionId");
+
+	if (!wr_text_equal(wr_json_text(wr_json_get(params, "targetInfo"), "type"), "worker"))
+		return;
+	wr_devtools_send(&tab->devtools, session, "Network.enable", NULL);
+	wr_devtools_send(&tab->devtools, session, "Runtime.runIfWaitingForDebugger", NULL);
+}
+
 static void hear_unreadable(struct wr_tab *tab, json_t *params)
 {
 	(void)params;
@@ -235,6 +259,7 @@ const struct wr_listener wr_activity_listeners[] = {
 	{"Network.loadingFinished", hear_end},
 	{"Page.frameNavigated", hear_arrival},
 	{"Runtime.exceptionThrown", hear_exception},
+	{"Target.attachedToTarget", hear_worker},
 	{"unreadable", hear_unreadable},
 	{0},
 };

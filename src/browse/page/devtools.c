@@ -17,6 +17,7 @@
 #define MOST_PIECES_AT_ONCE 256
 #define LONGEST_POLL (50 * WR_MILLISECOND)
 #define ESCAPE_LENGTH 6
+#define LONGEST_METHOD 80
 
 int wr_devtools_lose(struct wr_devtools *devtools, const char *why)
 {
@@ -87,6 +88,17 @@ static json_t *parse(char *text)
 	return message;
 }
 
+static bool is_unwanted(const struct wr_devtools *devtools)
+{
+	const char *name = wr_text_after(devtools->incoming.data, "{\"method\":\"");
+	char method[LONGEST_METHOD];
+
+	if (name == NULL)
+		return false;
+	snprintf(method, sizeof(method), "%.*s", (int)strcspn(name, "\""), name);
+	return !devtools->wants(method);
+}
+
 /* An event that cannot be read might have told of a failure, so the listener hears of it. */
 static void take_message(struct wr_devtools *devtools)
 {
@@ -101,8 +113,6 @@ static void take_message(struct wr_devtools *devtools)
 	else if (devtools->reply == NULL && (int64_t)json_number_value(id) == devtools->awaited)
 		devtools->reply = json_incref(message);
 	json_decref(message);
-	wr_buffer_truncate(&devtools->incoming, 0);
-	devtools->skipping = false;
 }
 
 static void feed(struct wr_devtools *devtools, const char *bytes, size_t length)
@@ -118,8 +128,12 @@ static void feed(struct wr_devtools *devtools, const char *bytes, size_t length)
 		if (!devtools->skipping)
 			wr_buffer_add(incoming, bytes + at, size);
 		at += size;
-		if (at < length && wr_buffer_finish(NULL, incoming) == WR_OK)
+		if (at == length || wr_buffer_finish(NULL, incoming) != WR_OK)
+			return;
+		if (!is_unwanted(devtools))
 			take_message(devtools);
+		wr_buffer_truncate(incoming, 0);
+		devtools->skipping = false;
 	}
 }
 

@@ -9,10 +9,13 @@
 #include "base/json.h"
 #include "net/coprocess.h"
 
-/* Start one with the first four members set and the rest zeroed. */
+/* Start one with the first five members set and the rest zeroed. */
 struct wr_devtools {
 	const struct wr_coprocess *process;
 	bool (*interrupted)(void); /* may be null */
+
+	/* An event that is not wanted is dropped unparsed, however large. */
+	bool (*wants)(const char *method);
 
 	/* It may send, but not wait. Whatever it keeps of `params`, it must copy or hold. */
 	void (*hear)(void *context, const char *method, json_t *params);

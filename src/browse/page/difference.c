@@ -101,7 +101,8 @@ static bool is_restless(const struct wr_restless *restless, const struct wr_part
 		if (restless->elements[i] == part->element)
 			return true;
 	}
-	return part != NULL && part->source == WR_FROM_WEBMCP && restless->tools;
+	return part != NULL &&
+	       (restless->parts || (part->source == WR_FROM_WEBMCP && restless->tools));
 }
 
 /* An alert speaks against a step, so it is kept whatever raised it. */
@@ -179,25 +180,30 @@ static void compare_parts(struct comparison *comparison, const struct wr_part *w
 		      is->state);
 }
 
-/* A dead link adds a bare "#", and a dead form a bare "?". */
-static size_t meaningful_length(const char *url)
+static size_t meaningful_length(const char *url, const char *ends)
 {
-	size_t length = strlen(url);
+	size_t length = strcspn(url, ends);
 
 	while (length > 0 && (url[length - 1] == '#' || url[length - 1] == '?'))
 		length--;
 	return length;
 }
 
+bool wr_urls_match(const char *left, const char *right, const char *ends)
+{
+	size_t length = meaningful_length(or_empty(left), ends);
+
+	return length == meaningful_length(or_empty(right), ends) &&
+	       strncmp(or_empty(left), or_empty(right), length) == 0;
+}
+
 static void compare_urls(struct comparison *comparison)
 {
-	const char *was = comparison->before->url;
-	const char *is = comparison->aftermath->after.url;
+	const char *was = or_empty(comparison->before->url);
+	const char *is = or_empty(comparison->aftermath->after.url);
 	const char *origin = or_empty(comparison->before->origin);
-	size_t length = meaningful_length(was);
 
-	if (comparison->restless->url ||
-	    (length == meaningful_length(is) && strncmp(was, is, length) == 0))
+	if (comparison->restless->url || wr_urls_match(was, is, ""))
 		return;
 	if (wr_text_equal(origin, comparison->aftermath->after.origin) &&
 	    wr_text_after(was, origin) != NULL && wr_text_after(is, origin) != NULL) {

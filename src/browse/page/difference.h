@@ -8,9 +8,13 @@
 struct wr_restless {
 	int64_t *elements;
 	size_t count;
+	bool parts; /* all of them */
 	bool url;
 	bool tools; /* WebMCP's, whose coming and going cannot be traced to a cause */
 };
+
+/* Compares up to any character of `ends`. A dead link's bare "#" or form's "?" is ignored. */
+bool wr_urls_match(const char *left, const char *right, const char *ends);
 
 /* Fills in `changes` from `after`. A part that was only drawn again, or renumbered, is the same. */
 int wr_differences_find(struct wr_aftermath *aftermath, struct wr_arena *arena,

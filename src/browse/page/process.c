@@ -60,8 +60,12 @@ static const char *const switches[] = {
 	"--disable-field-trial-config",
 	"--disable-sync",
 	"--no-pings",
+
+	/* Nor does it draw toolbars, or start renderers, ahead of need. */
 	("--disable-features=AutofillServerCommunication,HttpsUpgrades,MediaRouter,"
-	 "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Prerender2,Translate"),
+	 "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Prerender2,Translate,"
+	 "InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,"
+	 "WebUIOmniboxPopup"),
 };
 
 static const char *find_on_path(struct wr_arena *arena, const char *name)

@@ -39,6 +39,15 @@ static int refuse(const struct step *step, const char *why)
 	return wr_fail(WR_REFUSED, "%.200s was not touched: %s", step->gesture->part->ref, why);
 }
 
+/* Input is not bound to a document, so none is sent while another is on its way. */
+static bool is_in_its_document(const struct step *step)
+{
+	const struct wr_part *part = step->gesture->part;
+
+	return !step->tab->navigating && part->element - wr_contract_number(part) ==
+						 wr_contract_element(step->tab->document, NULL);
+}
+
 /* For `aim` and `prepare`, which give the page nothing but a pointer over it. */
 static int ask_ahead(json_t **out, struct step *step, const char *name)
 {
@@ -48,14 +57,13 @@ static int ask_ahead(json_t **out, struct step *step, const char *name)
 	int64_t number = is_webmcp(step) ? 0 : wr_contract_number(gesture->part);
 	int status = WR_NOT_FOUND;
 
-	if (gesture->part->element ==
-	    wr_contract_element(step->tab->document, NULL) + wr_contract_number(gesture->part))
+	if (is_in_its_document(step))
 		status = wr_tab_ask(out, step->tab, step->arena, name,
 				    json_pack("{s:I, s:I, s:s*, s:O*}", "element",
 					      (json_int_t)number, "horizon", (json_int_t)horizon,
 					      "value", gesture->value, "values",
 					      gesture->arguments));
-	if (status == WR_NOT_FOUND)
+	if (status == WR_NOT_FOUND || (status == WR_OK && !is_in_its_document(step)))
 		return refuse(step, "the page has been left");
 	if (status == WR_OK && wr_json_text(*out, "refusal") != NULL)
 		return refuse(step, wr_json_text(*out, "refusal"));
@@ -220,10 +228,13 @@ static int add_restless(struct wr_restless *restless, struct wr_arena *arena, in
 	return WR_OK;
 }
 
+/* After a mere reload, what differs may as well be the time or a random choice. */
 static int compare(struct step *step, const json_t *report)
 {
 	bool stayed = step->tab->document == step->episode.document;
 	struct wr_restless restless = {
+		.parts = !stayed && !step->episode.asked_more &&
+			 wr_urls_match(step->episode.url, step->aftermath->after.url, "#"),
 		.url = wr_json_is_true(report, "wanders"),
 		.tools = stayed && !wr_json_is_true(report, "calm"),
 	};
@@ -289,6 +300,7 @@ int wr_tab_perform(struct wr_aftermath *out, struct wr_tab *tab, struct wr_arena
 	if (status == WR_OK)
 		status = wr_episode_begin(&step.episode, tab, arena);
 	step.episode.is_step = true;
+	step.episode.url = gesture->baseline->url;
 	step.episode.confirms = gesture->confirms;
 	step.deadline = wr_time_steady() + tab->settings.patience;
 	if (status == WR_OK)

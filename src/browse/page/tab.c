@@ -126,16 +126,36 @@ static const struct wr_listener document_listeners[] = {
 	{0},
 };
 
+static const struct wr_listener *const listeners[] = {
+	document_listeners,
+	wr_bounds_listeners,
+	wr_activity_listeners,
+	wr_webmcp_listeners,
+};
+
+static const struct wr_listener *find_listener(const struct wr_listener *list, const char *method)
+{
+	while (list->method != NULL && strcmp(list->method, method) != 0)
+		list++;
+	return list->method != NULL ? list : NULL;
+}
+
+static bool wants(const char *method)
+{
+	for (size_t i = 0; i < WR_COUNT(listeners); i++) {
+		if (find_listener(listeners[i], method) != NULL)
+			return true;
+	}
+	return false;
+}
+
 static void hear(void *tab, const char *method, json_t *params)
 {
-	const struct wr_listener *const lists[] = {document_listeners, wr_bounds_listeners,
-						   wr_activity_listeners, wr_webmcp_listeners};
+	for (size_t i = 0; i < WR_COUNT(listeners); i++) {
+		const struct wr_listener *listener = find_listener(listeners[i], method);
 
-	for (size_t i = 0; i < WR_COUNT(lists); i++) {
-		for (const struct wr_listener *each = lists[i]; each->method != NULL; each++) {
-			if (strcmp(each->method, method) == 0)
-				each->hear(tab, params);
-		}
+		if (listener != NULL)
+			listener->hear(tab, params);
 	}
 }
 
@@ -258,6 +278,9 @@ static int equip(struct wr_tab *tab)
 		{tab->session, "Network.enable",
 		 json_pack("{s:i, s:i, s:i}", "maxTotalBufferSize", 1, "maxResourceBufferSize", 1,
 			   "maxPostDataSize", 1)},
+		{tab->session, "Target.setAutoAttach",
+		 json_pack("{s:b, s:b, s:b, s:[{s:s}]}", "autoAttach", true, "flatten", true,
+			   "waitForDebuggerOnStart", true, "filter", "type", "worker")},
 		{tab->session, "Emulation.setFocusEmulationEnabled",
 		 json_pack("{s:b}", "enabled", true)},
 		{tab->session, "Page.setInterceptFileChooserDialog",
@@ -286,8 +309,8 @@ int wr_tab_open(struct wr_tab *tab)
 {
 	struct wr_arena *arena = &tab->arena;
 
-	tab->devtools =
-		(struct wr_devtools){&tab->process.browser, tab->settings.interrupted, hear, tab};
+	tab->devtools = (struct wr_devtools){&tab->process.browser, tab->settings.interrupted,
+					     wants, hear, tab};
 	tab->frames = wr_json_keep(arena, json_object());
 	tab->windows = wr_json_keep(arena, json_object());
 	tab->tools = wr_json_keep(arena, json_object());

@@ -16,6 +16,8 @@ struct wr_episode {
 	struct wr_texts failures;
 	bool out_of_memory;
 	json_t *requests; /* those that it awaits, by id */
+	bool asked_more;  /* one of them was for something other than to load the same URL again */
+	const char *url;  /* the one that it began at */
 	const char *question;
 	const char *notice;
 

@@ -7,6 +7,7 @@
   const UNPROMPTED = { step: null, elapsed: 0, timers: [] };
   const LOAD_HORIZON = 500;
   const LOOK_BACK = 100;
+  const CHANGE_LOOK_BACK = 5000;
   const REPLY_WAIT = 500;
   const GREETING_WAIT = 250;
   const FRAME = 16;
@@ -14,6 +15,8 @@
   const clock = performance.now.bind(performance);
   const startTimer = setTimeout.bind(window);
   const { apply, construct } = Reflect;
+  const asked = (delay) => Math.max(Number(delay) || 0, 4);
+  const sourceOf = (callback) => Function.prototype.toString.call(callback);
 
   // One for the top document and its same-origin frames. A cause is {step, elapsed, timers}: the
   // step, the delays that were asked for on the way from it, and the timers that asked.
@@ -23,6 +26,7 @@
     let step = null;
     let running = null; // the cause of this task, if it is known
     let stirred = -Infinity; // when something unprompted last ran
+    let changed = -Infinity; // when the document last changed outside a step
     let turn = null;
 
     const isLive = (cause) => step !== null && cause.step === step;
@@ -31,7 +35,8 @@
     function current() {
       if (running !== null || step === null) return running ?? UNPROMPTED;
       const parsing = step.loading && document.readyState !== "complete";
-      return parsing || stirred < step.began - LOOK_BACK ? step.root : UNPROMPTED;
+      const still = stirred < step.began - LOOK_BACK && changed < step.began - CHANGE_LOOK_BACK;
+      return parsing || still ? step.root : UNPROMPTED;
     }
 
     function announce() {
@@ -94,8 +99,10 @@
     performance.addEventListener("warrant:enter", enterStep);
     performance.addEventListener("warrant:ask", report);
     performance.addEventListener("warrant:end", () => (step = null));
+    const predates = (age) => step === null || clock() - age < step.began;
+    const noteChange = () => step === null && (changed = clock());
     begin(LOAD_HORIZON, true);
-    return { current, isLive, enter, enterStep, after, hold };
+    return { current, isLive, enter, enterStep, after, hold, predates, noteChange };
   }
 
   function findCauses() {
@@ -138,7 +145,7 @@
       if (typeof callback !== "function") return apply(native, self, [callback, ...rest]);
       const delay = delayOf(rest[0]);
       let cause = causes.current();
-      const timer = causes.isLive(cause) && `${delay} ${Function.prototype.toString.call(callback)}`;
+      const timer = causes.isLive(cause) && `${delay} ${sourceOf(callback)}`;
       const arm = () => {
         cause = causes.after(cause, delay, timer);
         if (causes.isLive(cause)) releases.set(id, causes.hold(cause, document));
@@ -203,6 +210,53 @@
     followPromises(ReadableStreamDefaultReader.prototype, ["read"], { awaited: false });
   }
 
+  // Events on `target` have the cause that is current now. It is awaited until one of `ends`.
+  function followTarget(target, types, ends) {
+    const cause = causes.current();
+    const release = ends.length > 0 ? causes.hold(cause, document) : () => {};
+    for (const type of types) target.addEventListener(type, () => causes.enter(cause), true);
+    for (const type of ends) target.addEventListener(type, release, true);
+    return target;
+  }
+
+  function followDatabases() {
+    const opened = ["success", "error", "blocked"];
+    const closed = ["complete", "abort"];
+    wrap(IDBFactory.prototype, "open", (...call) => followTarget(apply(...call), opened, opened));
+    wrap(IDBDatabase.prototype, "transaction", (...call) =>
+      followTarget(apply(...call), ["success", "error", ...closed], closed),
+    );
+  }
+
+  function followTasks() {
+    wrap(Scheduler.prototype, "postTask", (native, self, [callback, options]) => {
+      if (typeof callback !== "function") return apply(native, self, [callback, options]);
+      const delay = asked(options?.delay);
+      const cause = causes.after(causes.current(), delay, `${delay} ${sourceOf(callback)}`);
+      const release = causes.hold(cause, document);
+      const fire = () => {
+        causes.enter(cause);
+        return callAs(cause, callback, undefined, []);
+      };
+      return apply(native, self, [fire, options]).finally(release);
+    });
+  }
+
+  function followAnimations() {
+    wrap(Element.prototype, "animate", (...call) => {
+      const animation = apply(...call);
+      const time = animation.effect.getComputedTiming().endTime;
+      const cause = causes.after(causes.current(), time, animation);
+      const enter = () => causes.enter(cause);
+      animation.finished.then(enter, () => {});
+      animation.addEventListener("finish", enter);
+      return animation;
+    });
+    const end = (event) => causes.predates(event.elapsedTime * 1000) && causes.enter(UNPROMPTED);
+    addEventListener("animationend", end, true);
+    addEventListener("transitionend", end, true);
+  }
+
   // Frameworks put off their rendering by posting to a channel of their own.
   function followChannels() {
     const queues = new WeakMap();
@@ -260,10 +314,14 @@
       (event) => event.isTrusted && causes.enterStep(),
     );
     listen("animationiteration timeupdate storage online offline", unprompted);
+    listen("submit", (event) => event.agentInvoked && causes.enterStep());
     listen("message", (event) => event.source !== window && unprompted());
     navigation.addEventListener("navigate", () => (navigated = causes.current()));
     listen("hashchange popstate", () => causes.enter(navigated));
 
+    const everything = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(causes.noteChange).observe(document, everything);
+    onConstruct("Image", (image) => followTarget(image, ["load", "error"], []));
     onConstruct("BroadcastChannel", (channel) => channel.addEventListener("message", unprompted));
     onConstruct("EventSource", (source) => source.addEventListener("message", unprompted));
     wrap(EventSource.prototype, "addEventListener", (native, source, values) => {
@@ -284,12 +342,14 @@
   }
 
   const timeouts = new Map();
-  const asked = (delay) => Math.max(Number(delay) || 0, 4);
   followTimers("setTimeout", "clearTimeout", timeouts, { delayOf: asked });
   followTimers("setInterval", "clearInterval", timeouts, { delayOf: asked, repeats: true });
   followTimers("requestAnimationFrame", "cancelAnimationFrame", new Map(), { delayOf: () => FRAME });
   followTimers("requestIdleCallback", "cancelIdleCallback", new Map(), { delayOf: () => FRAME });
   followRequests();
+  followDatabases();
+  followTasks();
+  followAnimations();
   followChannels();
   followPeers("WebSocket", "send");
   followPeers("Worker", "postMessage");

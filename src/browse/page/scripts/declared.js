@@ -19,7 +19,7 @@ function identityOf(declaration) {
   const [, name, id] = declaration.match(/^([^:]+):(.+)$/s) ?? [];
   if (id === undefined)
     throw new Flaw(`data-agent-object=${quote(declaration)} must be "type:id", such as "ticket:101"`);
-  if (!/^[^\s#*]{1,128}$/u.test(id) || clean(id) !== id)
+  if (!/^[^\s#*]{1,128}$/u.test(id) || tidy(id) !== id)
     throw new Flaw(`the object id ${quote(id)} must be at most 128 characters, with no space, "#" or "*"`);
   return { name: checkedName(name, "the object type"), id };
 }

@@ -178,12 +178,15 @@ function planValue({ node, part }, value) {
   };
 }
 
+const strike = (_, value) => (typeof value === "string" ? withoutSecrets(value) : value);
+
 function answerOf(detail) {
   try {
     const error = detail?.error && (detail.error.message ?? detail.error);
     const text = JSON.stringify(detail) ?? "null";
+    const fits = text.length <= MOST_RETURNED && !isTooDeep(detail);
     return {
-      value: text.length > MOST_RETURNED ? cut(text, MOST_RETURNED) : JSON.parse(text),
+      value: fits ? JSON.parse(text, strike) : cut(clean(text), MOST_RETURNED),
       error: error ? brief(typeof error === "string" ? error : JSON.stringify(error)) : undefined,
     };
   } catch {

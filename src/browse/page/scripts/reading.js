@@ -20,7 +20,7 @@ function learnSecrets() {
 }
 
 class Reading {
-  url = location.href;
+  url = cleanUrl(location.href);
   entries = []; // each is {node, part, pieces}
   #flaws = new Set();
 

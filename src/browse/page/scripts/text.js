@@ -4,15 +4,25 @@ const MOST_LABEL = 200;
 const MOST_TEXT = 8000;
 const SHORTEST_SECRET = 4;
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+const SECRET_PARAMETER = /([?&](?:pass|[^=&#?]{0,40}(?:passw|passphrase|pwd)[^=&#?]{0,40})=)[^&#]+/gi;
 const TEXTLESS_TAGS = new Set(["select", "textarea", "tool", "context", "resource", "title"]);
 
 // What the password fields of this document hold. The reader keeps it up to date.
 const secrets = new Set();
 
-function clean(text) {
-  for (const secret of secrets) text = text.replaceAll(secret, "[password]");
+function tidy(text) {
   return text.toWellFormed().replace(/\s/g, " ").replace(UNSEEN, "").replace(/ +/g, " ").trim();
 }
+
+function withoutSecrets(text) {
+  for (const secret of secrets) text = text.replaceAll(secret, "[password]");
+  return text;
+}
+
+const clean = (text) => tidy(withoutSecrets(text));
+
+// A form that is sent with GET puts its password in the URL.
+const cleanUrl = (url) => url.replace(SECRET_PARAMETER, "$1[password]");
 
 const cut = (text, most) => (text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text);
 const brief = (text) => cut(clean(text ?? ""), MOST_LABEL);

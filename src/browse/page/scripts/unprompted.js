@@ -73,10 +73,14 @@ class Watch {
 
 const animations = () => [document, ...roots].flatMap((root) => root.getAnimations());
 
+const busyElements = () =>
+  [document, ...roots].flatMap((root) => [...root.querySelectorAll("[aria-busy=true]")]);
+
 // Sorts the changes made during one step.
 class Attribution {
   #noise = { unprompted: new Noise(), timer: new Noise() };
   #earlier = new Set(animations());
+  #busy = busyElements().length;
   #spent = 0;
   #baseline;
   #first;
@@ -111,6 +115,11 @@ class Attribution {
   isAnimating(horizon) {
     const ends = (each) => each.effect?.getComputedTiming().endTime <= horizon;
     return animations().some((each) => each.playState === "running" && ends(each) && !this.#earlier.has(each));
+  }
+
+  // Whether the page says that it is still at work.
+  get busy() {
+    return busyElements().length > this.#busy;
   }
 
   // A style sheet can blink a part in and out of sight with no script at all.

@@ -2,6 +2,7 @@
 
 const MOST_SCHEMA = 16000;
 const MOST_NESTING = 8;
+const MOST_JSON_DEPTH = 32;
 const PROP_TYPES = ["string", "number", "integer", "boolean"];
 
 // What is wrong with a declaration, in words for its author.
@@ -9,7 +10,7 @@ class Flaw extends Error {}
 
 function checkedName(name, what) {
   if (!name) throw new Flaw(`${what} is missing`);
-  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u.test(name) || clean(name) !== name)
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u.test(name) || tidy(name) !== name)
     throw new Flaw(`${what} ${quote(name)} must be at most 64 letters, digits, "_", "-" or "."`);
   return name;
 }
@@ -48,6 +49,12 @@ function objectSchemaOf(parent, depth) {
   return schema;
 }
 
+// The browser cannot hand over a value of any depth.
+function isTooDeep(value, levels = MOST_JSON_DEPTH) {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isTooDeep(inner, levels - 1));
+}
+
 function parsedSchema(text) {
   let schema;
   try {
@@ -57,6 +64,7 @@ function parsedSchema(text) {
   }
   if (schema?.constructor !== Object || (schema.type ?? "object") !== "object")
     throw new Flaw('its schema must be a JSON Schema of the type "object"');
+  if (isTooDeep(schema)) throw new Flaw(`its schema nests more than ${MOST_JSON_DEPTH} deep`);
   return { type: "object", ...schema };
 }
 

@@ -4,9 +4,10 @@
 const QUIET = 20;
 const UNTOUCHED_QUIET = 250;
 const POLL = 5;
+const MOST_FAILURES = 10;
 
 let latest = null; // the reading that the driver last had
-let step = null; // {entry, plan, attribution, horizon, failures}
+let step = null; // {entry, plan, attribution, horizon, failures, sent}
 let status = {};
 const restlessEver = new Noise();
 
@@ -104,7 +105,8 @@ const answer = () => step?.plan.answer;
 async function rest() {
   const isBusy = () =>
     askStatus().pending ||
-    document.readyState !== "complete" && step === null ||
+    (step === null && document.readyState !== "complete") ||
+    step?.attribution.busy ||
     step?.attribution.isAnimating(step.horizon);
   const progress = () => {
     const own = step !== null && step.attribution.turn !== "unprompted" && status.calm;
@@ -119,20 +121,36 @@ async function rest() {
 
 function tookValue(reading) {
   const { entry, plan } = step;
+  if (plan.holds === undefined) return false;
   const alike = reading.entries.filter(
     ({ part, owner }) => refOf(part) === refOf(entry.part) && refOf(owner) === refOf(entry.owner),
   );
   const heir = alike.length === 1 ? alike[0].node : null;
   const node = entry.node.isConnected ? entry.node : heir;
-  return plan.holds !== undefined && plan.holds(node ?? entry.node) && (node !== null || alike.length === 0);
+  return plan.holds(node ?? entry.node) && (node !== null || alike.length === 0);
+}
+
+// The fields that an action has left marked as wrong.
+function objectionsIn(reading) {
+  const isInvalid = (entry) => entry?.part.state?.includes("invalid");
+  if (step.entry !== null && step.entry.part.kind !== "action") return [];
+  const marked = reading.entries.filter((entry) => isInvalid(entry) && !isInvalid(latest.find(entry.part.element)));
+  return marked.map(({ part }) => `the page marked ${part.kind}:${part.name} as invalid`);
+}
+
+// The browser fills these in to call a form as a tool, which shows nothing about the call.
+function toolFieldsIn(reading) {
+  const isFilled = ({ node, part }) => part.kind === "control" && node.form && has(node.form, "toolname");
+  return reading.entries.filter(isFilled).map(({ part }) => part.element);
 }
 
 function conclude() {
   if (step === null) return read();
   const { endless, calm } = askStatus();
   const { reading, restless, wanders } = step.attribution.conclude(endless);
+  if (step.entry === null) restless.push(...toolFieldsIn(reading));
   const took = tookValue(reading);
-  const failures = [...step.failures];
+  const failures = [...step.failures, ...objectionsIn(reading)].slice(0, MOST_FAILURES);
   step.attribution.noise.marks.forEach((mark) => restlessEver.marks.add(mark));
   endStep();
   latest = reading;
@@ -147,13 +165,22 @@ function stopStrangeNavigation(event) {
 }
 
 // A new tab can be followed in this one only if it is fetched with GET.
-function keepFormInTab({ target: form }) {
+function noteSending({ target: form }) {
+  if (step !== null) step.sent = true;
   if (attribute(form, "target") === "_blank") form.setAttribute("target", "_top");
 }
 
+// The browser's own complaint about a form is a bubble that no reading shows.
+function noteInvalidField({ target: field }) {
+  const sender = step?.entry;
+  if (sender?.part.kind !== "action" || step.sent || sender.node.form !== field.form) return;
+  step.failures.add(`the form was not sent: ${describe(field)}: ${brief(field.validationMessage)}`);
+}
+
 guard.listen(window);
+addEventListener("invalid", noteInvalidField, true);
 navigation.addEventListener("navigate", stopStrangeNavigation);
-addEventListener("submit", keepFormInTab, true);
+addEventListener("submit", noteSending, true);
 performance.addEventListener("warrant:turn", (event) => step?.attribution.pass(event.detail));
 performance.addEventListener("warrant:status", (event) => (status = JSON.parse(event.detail)));
 globalThis.warrant = { read, aim, prepare, act, landing, answer, rest, conclude };
