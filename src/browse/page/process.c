@@ -61,6 +61,11 @@ static const char *const switches[] = {
 	"--disable-sync",
 	"--no-pings",
 
+	/* These have no switch to turn them off. The browser refuses port 1 without trying it. */
+	"--component-updater=url-source=https://unused.invalid:1/",
+	"--gaia-url=https://unused.invalid:1/",
+	"--gcm-checkin-url=https://unused.invalid:1/",
+
 	/* Nor does it draw toolbars, or start renderers, ahead of need. */
 	("--disable-features=AutofillServerCommunication,HttpsUpgrades,MediaRouter,"
 	 "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,Prerender2,Translate,"

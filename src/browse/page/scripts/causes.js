@@ -15,6 +15,7 @@
   const clock = performance.now.bind(performance);
   const startTimer = setTimeout.bind(window);
   const { apply, construct } = Reflect;
+  const { stringify } = JSON;
   const asked = (delay) => Math.max(Number(delay) || 0, 4);
   const sourceOf = (callback) => Function.prototype.toString.call(callback);
 
@@ -91,7 +92,7 @@
     function report() {
       const pending = [...(step?.pending ?? [])].some(({ owner }) => owner.defaultView !== null);
       const { activity = 0, endless = false, began = 0 } = step ?? {};
-      tell("warrant:status", JSON.stringify({ pending, activity, endless, calm: stirred < began }));
+      tell("warrant:status", stringify({ pending, activity, endless, calm: stirred < began }));
     }
 
     const enterStep = () => step !== null && enter(step.root);
@@ -106,7 +107,8 @@
   }
 
   function findCauses() {
-    if (window === top) return Object.defineProperty(window, SHARED, { value: createCauses() })[SHARED];
+    if (window === top)
+      return Object.defineProperty(window, SHARED, { value: createCauses() })[SHARED];
     try {
       return top[SHARED];
     } catch {
@@ -204,9 +206,13 @@
     });
     wrap(Navigator.prototype, "sendBeacon", (...call) => callAs(causes.current(), ...call));
     followPromises(window, ["fetch"], { awaited: true });
-    followPromises(Response.prototype, ["arrayBuffer", "blob", "bytes", "formData", "json", "text"], {
-      awaited: true,
-    });
+    followPromises(
+      Response.prototype,
+      ["arrayBuffer", "blob", "bytes", "formData", "json", "text"],
+      {
+        awaited: true,
+      },
+    );
     followPromises(ReadableStreamDefaultReader.prototype, ["read"], { awaited: false });
   }
 
@@ -344,7 +350,9 @@
   const timeouts = new Map();
   followTimers("setTimeout", "clearTimeout", timeouts, { delayOf: asked });
   followTimers("setInterval", "clearInterval", timeouts, { delayOf: asked, repeats: true });
-  followTimers("requestAnimationFrame", "cancelAnimationFrame", new Map(), { delayOf: () => FRAME });
+  followTimers("requestAnimationFrame", "cancelAnimationFrame", new Map(), {
+    delayOf: () => FRAME,
+  });
   followTimers("requestIdleCallback", "cancelIdleCallback", new Map(), { delayOf: () => FRAME });
   followRequests();
   followDatabases();

@@ -2,7 +2,9 @@
 
 const MOST_EXPECT = 1000;
 const KINDS = ["object", "action", "control", "surface"];
-const KNOWN_ATTRIBUTES = [...KINDS, "risk", "expect", "readonly"].map((name) => `data-agent-${name}`);
+const KNOWN_ATTRIBUTES = [...KINDS, "risk", "expect", "readonly"].map(
+  (name) => `data-agent-${name}`,
+);
 
 // What an element says of its own effects, in attributes that start with `prefix`.
 function promisesOf(element, prefix) {
@@ -18,9 +20,13 @@ function promisesOf(element, prefix) {
 function identityOf(declaration) {
   const [, name, id] = declaration.match(/^([^:]+):(.+)$/s) ?? [];
   if (id === undefined)
-    throw new Flaw(`data-agent-object=${quote(declaration)} must be "type:id", such as "ticket:101"`);
+    throw new Flaw(
+      `data-agent-object=${quote(declaration)} must be "type:id", such as "ticket:101"`,
+    );
   if (!/^[^\s#*]{1,128}$/u.test(id) || tidy(id) !== id)
-    throw new Flaw(`the object id ${quote(id)} must be at most 128 characters, with no space, "#" or "*"`);
+    throw new Flaw(
+      `the object id ${quote(id)} must be at most 128 characters, with no space, "#" or "*"`,
+    );
   return { name: checkedName(name, "the object type"), id };
 }
 

@@ -6,7 +6,9 @@ const OPERABLE =
   "[role=link], [role=checkbox], [role=switch], [role=menuitem], [role=tab], " +
   "[data-agent-action], [data-agent-control], [data-agent-object]";
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94, 0.01, 0.99];
-const GUARDED_EVENTS = "pointerdown mousedown pointerup mouseup click keydown keypress keyup".split(" ");
+const GUARDED_EVENTS = "pointerdown mousedown pointerup mouseup click keydown keypress keyup".split(
+  " ",
+);
 
 // Why a gesture was not made. The page has had nothing.
 class Refusal extends Error {}
@@ -88,7 +90,8 @@ function survey(targets) {
   for (const target of targets) {
     for (const point of pointsOn(target)) {
       const hit = elementAt(point.x, point.y);
-      const taker = hit && closest(hit, (each) => targets.includes(each) || matches(each, OPERABLE));
+      const taker =
+        hit && closest(hit, (each) => targets.includes(each) || matches(each, OPERABLE));
       if (targets.includes(taker)) return { point };
       if (hit !== null && liesIn(hit, target)) found = {};
       else if (found.cover === null) found = { cover: hit };
@@ -107,7 +110,9 @@ async function aimAt(element) {
   const targets = [element, ...(element.labels ?? [])];
   let found = survey(targets);
   if (found.point === undefined) {
-    targets.find(isShown)?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    targets
+      .find(isShown)
+      ?.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     await nextFrame();
     found = element.isConnected ? survey(targets) : { cover: null };
   }
@@ -134,7 +139,8 @@ function type(element, value, part) {
   page.execCommand(value === "" ? "delete" : "insertText", false, value);
 
   // Leaving a field commits it, which would close its suggestions or do what Enter is there for.
-  const stays = part.source === "inference" && (isSentByEnter(element) || roleOf(element) === "combobox");
+  const stays =
+    part.source === "inference" && (isSentByEnter(element) || roleOf(element) === "combobox");
   if (!stays) element.blur();
 }
 

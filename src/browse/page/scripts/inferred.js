@@ -2,7 +2,9 @@
 
 const ITEM_ROLES = new Set(["listitem", "row"]);
 const REGION_ROLES = new Set(
-  "main region article form search dialog navigation complementary banner contentinfo tabpanel".split(" "),
+  "main region article form search dialog navigation complementary banner contentinfo tabpanel".split(
+    " ",
+  ),
 );
 const PRESSED_ROLES = new Set(["button", "link", "menuitem", "option", "treeitem"]);
 
@@ -10,7 +12,13 @@ const classOf = (element) => attribute(element, "class")?.trim().split(/\s+/)[0]
 
 // With no accessible name, the words that its author uses for it are the next best.
 function tokenOf(element, label, role) {
-  const hints = [label, attribute(element, "name"), attribute(element, "id"), classOf(element), role];
+  const hints = [
+    label,
+    attribute(element, "name"),
+    attribute(element, "id"),
+    classOf(element),
+    role,
+  ];
   return hints.map((hint) => slug(hint ?? "")).find(Boolean) ?? "unnamed";
 }
 
@@ -36,7 +44,8 @@ function operablePartsOf(element, role) {
   const label = nameOf(element);
   const name = tokenOf(element, label, role);
   const shared = { source: "inference", label, state: stateOf(element) };
-  const destination = leadsSomewhere(element) || tagOf(element) !== "a" ? destinationOf(element) : undefined;
+  const destination =
+    leadsSomewhere(element) || tagOf(element) !== "a" ? destinationOf(element) : undefined;
   if (!control && moves) {
     const type = role === "tab" ? "tab" : "link";
     return [{ ...shared, kind: "object", name: type, id: name, navigates: true, destination }];
@@ -45,7 +54,11 @@ function operablePartsOf(element, role) {
 
   const parts = [{ ...shared, kind: "control", name, ...controlFieldsOf(element, false) }];
   if (isSentByEnter(element)) {
-    const enter = { name: `submit-${name}`, label: `Press Enter in ${label || name}`, enters: true };
+    const enter = {
+      name: `submit-${name}`,
+      label: `Press Enter in ${label || name}`,
+      enters: true,
+    };
     parts.push({ ...shared, kind: "action", ...enter, destination });
   }
   return parts;
@@ -103,13 +116,15 @@ function inferElement(element, outer, reading) {
   if (operable.length > 0 && isOffered(element, style))
     operable.forEach((part) => reading.add(element, part, outer.owner));
   const live = reading.add(element, liveRegionOf(element), outer.owner);
-  if (isField(element) || TEXTLESS_TAGS.has(tagOf(element)) || isConcealed(element, style)) return null;
+  if (isField(element) || TEXTLESS_TAGS.has(tagOf(element)) || isConcealed(element, style))
+    return null;
 
   const inner = { ...outer, element };
   if (breaksLine(element, style)) inner.block = element;
   if (tagOf(element) === "br") outer.section.add(" ", element, reading);
   if (live !== null || operable[0]?.kind === "action") inner.told = true;
-  if (ITEM_ROLES.has(role)) inner.owner = reading.add(element, itemOf(element, role), outer.owner) ?? outer.owner;
+  if (ITEM_ROLES.has(role))
+    inner.owner = reading.add(element, itemOf(element, role), outer.owner) ?? outer.owner;
   if (REGION_ROLES.has(role)) inner.section = new Section(element, givenNameOf(element), role);
   if (role === "heading" && !inner.told && inner.owner === null)
     inner.section.open(element, brief(textOf(element)), "heading");

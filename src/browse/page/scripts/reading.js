@@ -57,12 +57,16 @@ class Reading {
     const fits = ({ part }) => (characters += JSON.stringify(part).length) <= MOST_CHARACTERS;
     this.entries = this.entries.filter(fits);
     if (characters > MOST_CHARACTERS)
-      this.flaw(`the page's parts hold more than ${MOST_CHARACTERS} characters; the rest were left out`);
+      this.flaw(
+        `the page's parts hold more than ${MOST_CHARACTERS} characters; the rest were left out`,
+      );
   }
 
   walk(context, visit) {
     if (!walk(document.documentElement, context, visit))
-      this.flaw(`the page has over ${MOST_NODES} nodes or ${MOST_DEPTH} levels; the rest was not read`);
+      this.flaw(
+        `the page has over ${MOST_NODES} nodes or ${MOST_DEPTH} levels; the rest was not read`,
+      );
   }
 
   // Gives the part back. It may be null, and then nothing is added.
@@ -84,6 +88,12 @@ class Reading {
 
   report() {
     const parts = this.entries.map((entry) => entry.part);
-    return { url: this.url, origin: location.origin, title: brief(document.title), parts, flaws: [...this.#flaws] };
+    return {
+      url: this.url,
+      origin: location.origin,
+      title: brief(document.title),
+      parts,
+      flaws: [...this.#flaws],
+    };
   }
 }

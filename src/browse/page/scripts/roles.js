@@ -91,9 +91,7 @@ function contentNameOf(element) {
 function nameOf(element) {
   const hint = ["alt", "title", "placeholder"].find((name) => attribute(element, name));
   return (
-    givenNameOf(element) ||
-    brief(contentNameOf(element)) ||
-    brief(hint && attribute(element, hint))
+    givenNameOf(element) || brief(contentNameOf(element)) || brief(hint && attribute(element, hint))
   );
 }
 
@@ -145,7 +143,9 @@ function destinationOf(element) {
 }
 
 function isAlert(element) {
-  return ["alert", "alertdialog"].includes(roleOf(element)) || matches(element, "[aria-live=assertive]");
+  return (
+    ["alert", "alertdialog"].includes(roleOf(element)) || matches(element, "[aria-live=assertive]")
+  );
 }
 
 function isLiveRegion(element) {

@@ -4,7 +4,8 @@ const MOST_LABEL = 200;
 const MOST_TEXT = 8000;
 const SHORTEST_SECRET = 4;
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
-const SECRET_PARAMETER = /([?&](?:pass|[^=&#?]{0,40}(?:passw|passphrase|pwd)[^=&#?]{0,40})=)[^&#]+/gi;
+const SECRET_PARAMETER =
+  /([?&](?:pass|[^=&#?]{0,40}(?:passw|passphrase|pwd)[^=&#?]{0,40})=)[^&#]+/gi;
 const TEXTLESS_TAGS = new Set(["select", "textarea", "tool", "context", "resource", "title"]);
 
 // What the password fields of this document hold. The reader keeps it up to date.
@@ -24,7 +25,8 @@ const clean = (text) => tidy(withoutSecrets(text));
 // A form that is sent with GET puts its password in the URL.
 const cleanUrl = (url) => url.replace(SECRET_PARAMETER, "$1[password]");
 
-const cut = (text, most) => (text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text);
+const cut = (text, most) =>
+  text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
 const brief = (text) => cut(clean(text ?? ""), MOST_LABEL);
 const quote = (text) => JSON.stringify(cut(text.toWellFormed(), 60));
 
@@ -66,7 +68,9 @@ function isClippedAway(element, style) {
 
 // It is laid out, but neither it nor anything in it can be seen.
 function isConcealed(element, style = getComputedStyle(element)) {
-  return Number(style.opacity) < 0.05 || isOffScreen(element, style) || isClippedAway(element, style);
+  return (
+    Number(style.opacity) < 0.05 || isOffScreen(element, style) || isClippedAway(element, style)
+  );
 }
 
 // Null for a colour that is not given as sRGB.
@@ -139,7 +143,9 @@ function passageOf(root, { spoken = false } = {}) {
     if (breaksLine(node, style)) passage.add(" ");
     const alternative = spoken && (attribute(node, "aria-label") ?? attribute(node, "alt"));
     if (alternative) passage.add(` ${alternative} `);
-    return alternative ? null : { element: node, block: breaksLine(node, style) ? node : outer.block };
+    return alternative
+      ? null
+      : { element: node, block: breaksLine(node, style) ? node : outer.block };
   });
   return passage;
 }

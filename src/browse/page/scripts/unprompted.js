@@ -2,8 +2,10 @@
 // change of turn, so that a change belongs to whoever was running when it was made.
 
 const MOST_READING_TIME = 2500;
+const UNOBSERVED_CHANGES = ["beforetoggle", "load"]; // of a popover, and of a frame
 
-const signal = (name, detail) => performance.dispatchEvent(new CustomEvent(`warrant:${name}`, { detail }));
+const signal = (name, detail) =>
+  performance.dispatchEvent(new CustomEvent(`warrant:${name}`, { detail }));
 const refOf = (part) => (part ? `${part.kind}:${part.name}:${part.id}` : "");
 const shapeOf = (entry, piece) => `${refOf(entry.part)} ${piece.replace(/\d+/g, "0")}`;
 
@@ -23,7 +25,11 @@ const piecesOf = (reading) =>
   reading.entries.flatMap((entry) => (entry.pieces ?? []).map((piece) => ({ entry, piece })));
 
 function changedPieces(before, after) {
-  return unshared(piecesOf(before), piecesOf(after), ({ entry, piece }) => `${refOf(entry.part)} ${piece}`);
+  return unshared(
+    piecesOf(before),
+    piecesOf(after),
+    ({ entry, piece }) => `${refOf(entry.part)} ${piece}`,
+  );
 }
 
 // What was seen to change. A part is known again by its element or, once replaced, by its content.
@@ -34,7 +40,8 @@ class Noise {
     if (before.url !== after.url) this.marks.add("url");
     for (const entry of unshared(before.entries, after.entries, contentOf))
       this.marks.add(entry.part.element).add(contentOf(entry));
-    for (const { entry, piece } of changedPieces(before, after)) this.marks.add(shapeOf(entry, piece));
+    for (const { entry, piece } of changedPieces(before, after))
+      this.marks.add(shapeOf(entry, piece));
   }
 
   covers(entry) {
@@ -45,19 +52,29 @@ class Noise {
 // Tells cheaply whether the page may differ from a reading.
 class Watch {
   mutations = 0;
-  #observer = new MutationObserver(() => this.mutations++);
+  #count = () => this.mutations++;
+  #observer = new MutationObserver(this.#count);
+  #done = new AbortController();
   #reading;
   #mark;
 
   #fingerprint() {
     this.mutations += this.#observer.takeRecords().length;
     const controls = this.#reading.entries.filter(({ part }) => part.kind === "control");
-    return JSON.stringify([this.mutations, location.href, controls.map(({ node }) => [node.value, node.checked])]);
+    return JSON.stringify([
+      this.mutations,
+      location.href,
+      controls.map(({ node }) => [node.value, node.checked]),
+    ]);
   }
 
   from(reading) {
     const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-    for (const root of [document, ...roots]) this.#observer.observe(root, everything);
+    for (const root of [document, ...roots]) {
+      this.#observer.observe(root, everything);
+      for (const type of UNOBSERVED_CHANGES)
+        root.addEventListener(type, this.#count, { capture: true, signal: this.#done.signal });
+    }
     this.#reading = reading;
     this.#mark = this.#fingerprint();
   }
@@ -68,6 +85,7 @@ class Watch {
 
   stop() {
     this.#observer.disconnect();
+    this.#done.abort();
   }
 }
 
@@ -83,7 +101,7 @@ class Attribution {
   #busy = busyElements().length;
   #spent = 0;
   #baseline;
-  #first;
+  #touched = false;
   #last;
   turn = "unprompted";
   watch = new Watch();
@@ -92,11 +110,11 @@ class Attribution {
     this.#baseline = baseline;
     this.#last = baseline;
     this.#read();
-    this.#first = this.#last;
   }
 
   #read() {
     const started = performance.now();
+    this.#touched = this.touched;
     const reading = new Reading();
     this.#noise[this.turn]?.learn(this.#last, reading);
     this.#last = reading;
@@ -114,7 +132,9 @@ class Attribution {
   // Those that the step started and that end soon, such as a message fading in.
   isAnimating(horizon) {
     const ends = (each) => each.effect?.getComputedTiming().endTime <= horizon;
-    return animations().some((each) => each.playState === "running" && ends(each) && !this.#earlier.has(each));
+    return animations().some(
+      (each) => each.playState === "running" && ends(each) && !this.#earlier.has(each),
+    );
   }
 
   // Whether the page says that it is still at work.
@@ -124,12 +144,17 @@ class Attribution {
 
   // A style sheet can blink a part in and out of sight with no script at all.
   #blinking() {
-    const hides = (frame) => ["opacity", "visibility", "color", "transform", "left"].some((name) => name in frame);
+    const hides = (frame) =>
+      ["opacity", "visibility", "color", "transform", "left"].some((name) => name in frame);
     const targets = [...this.#earlier]
       .filter((each) => each.effect?.target && each.effect.getKeyframes().some(hides))
       .map((each) => each.effect.target);
     return (entry, piece) =>
-      targets.some((target) => (piece ? target.textContent.replace(/\s+/g, " ").includes(piece.trim()) : liesIn(entry.node, target)));
+      targets.some((target) =>
+        piece
+          ? target.textContent.replace(/\s+/g, " ").includes(piece.trim())
+          : liesIn(entry.node, target),
+      );
   }
 
   // The last reading, and the elements whose differences from the baseline do not count.
@@ -141,21 +166,29 @@ class Attribution {
 
     const [before, after] = [this.#baseline, this.#last];
     const blinks = this.#blinking();
-    const isNoise = ({ entry, piece }) => noise.marks.has(shapeOf(entry, piece)) || blinks(entry, piece);
+    const isNoise = ({ entry, piece }) =>
+      noise.marks.has(shapeOf(entry, piece)) || blinks(entry, piece);
     const pieces = changedPieces(before, after);
     const touched = new Set(pieces.map(({ entry }) => refOf(entry.part)));
-    const earned = new Set(pieces.filter((each) => !isNoise(each)).map(({ entry }) => refOf(entry.part)));
+    const earned = new Set(
+      pieces.filter((each) => !isNoise(each)).map(({ entry }) => refOf(entry.part)),
+    );
     const lasting = new Set(before.entries.map(({ part }) => part.element)).intersection(
       new Set(after.entries.map(({ part }) => part.element)),
     );
     const isRestless = (entry) => {
       const ref = refOf(entry.part);
-      if (touched.has(ref) && !earned.has(ref)) return true;
-      if (earned.has(ref) && after.entries.filter(({ part }) => refOf(part) === ref).length <= 1) return false;
+      if (!this.#touched || (touched.has(ref) && !earned.has(ref))) return true;
+      if (earned.has(ref) && after.entries.filter(({ part }) => refOf(part) === ref).length <= 1)
+        return false;
       return noise.covers(entry) || (!lasting.has(entry.part.element) && blinks(entry));
     };
     const restless = [...before.entries, ...after.entries].filter(isRestless);
-    return { reading: after, restless: restless.map(({ part }) => part.element), wanders: noise.marks.has("url") };
+    return {
+      reading: after,
+      restless: restless.map(({ part }) => part.element),
+      wanders: noise.marks.has("url"),
+    };
   }
 
   get noise() {
@@ -166,8 +199,8 @@ class Attribution {
     return this.#last;
   }
 
-  // Whether anything at all has been done to the page since the step began.
+  // Whether the step has done anything to the page. A style for focus can show things without that.
   get touched() {
-    return this.watch.stale || this.#last !== this.#first;
+    return this.#touched || (this.turn !== "unprompted" && this.watch.stale);
   }
 }

@@ -20,13 +20,16 @@ function propSchemaOf(element, depth) {
   if (tagOf(element) === "array") return { type: "array", items: itemSchemaOf(element, depth + 1) };
   const type = attribute(element, "type") ?? "string";
   if (!PROP_TYPES.includes(type))
-    throw new Flaw(`${describe(element)} has the type ${quote(type)}; use ${PROP_TYPES.join(", ")}`);
+    throw new Flaw(
+      `${describe(element)} has the type ${quote(type)}; use ${PROP_TYPES.join(", ")}`,
+    );
   if (element.querySelector("prop, array, dict") !== null)
     throw new Flaw(`${describe(element)} holds what follows it; close it with </prop>, not "/>"`);
   return { type };
 }
 
-const parametersOf = (parent) => [...parent.children].filter((child) => matches(child, "prop, array, dict"));
+const parametersOf = (parent) =>
+  [...parent.children].filter((child) => matches(child, "prop, array, dict"));
 
 function itemSchemaOf(array, depth) {
   const items = parametersOf(array);
@@ -74,7 +77,10 @@ function argumentSchemaOf(tool) {
   if (has(tool, "schema")) return parsedSchema(attribute(tool, "schema"));
   for (const each of attributeNames(tool).filter((name) => name.startsWith("param-"))) {
     const name = checkedName(each.slice("param-".length), "the parameter");
-    schema.properties[name] = { type: "string", description: brief(attribute(tool, each)) || undefined };
+    schema.properties[name] = {
+      type: "string",
+      description: brief(attribute(tool, each)) || undefined,
+    };
     schema.required.push(name);
   }
   return schema;

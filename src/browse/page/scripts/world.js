@@ -77,7 +77,8 @@ function prepare({ element, horizon, ...given }) {
     signal("begin", horizon);
 
     // If the step loads another document, these are what that one cannot be compared on.
-    const isRestless = (entry) => restlessEver.covers(entry) || step.attribution.noise.covers(entry);
+    const isRestless = (entry) =>
+      restlessEver.covers(entry) || step.attribution.noise.covers(entry);
     const restless = latest.entries.filter(isRestless).map(({ part }) => part.element);
     return { point: plan.point, enters: plan.enters, restless };
   });
@@ -134,13 +135,16 @@ function tookValue(reading) {
 function objectionsIn(reading) {
   const isInvalid = (entry) => entry?.part.state?.includes("invalid");
   if (step.entry !== null && step.entry.part.kind !== "action") return [];
-  const marked = reading.entries.filter((entry) => isInvalid(entry) && !isInvalid(latest.find(entry.part.element)));
+  const marked = reading.entries.filter(
+    (entry) => isInvalid(entry) && !isInvalid(latest.find(entry.part.element)),
+  );
   return marked.map(({ part }) => `the page marked ${part.kind}:${part.name} as invalid`);
 }
 
 // The browser fills these in to call a form as a tool, which shows nothing about the call.
 function toolFieldsIn(reading) {
-  const isFilled = ({ node, part }) => part.kind === "control" && node.form && has(node.form, "toolname");
+  const isFilled = ({ node, part }) =>
+    part.kind === "control" && node.form && has(node.form, "toolname");
   return reading.entries.filter(isFilled).map(({ part }) => part.element);
 }
 

@@ -1,0 +1,57 @@
+"""More that a test's site can do: redirect, push events, send a file, and tell the time."""
+
+import contextlib
+import itertools
+import time
+from urllib.parse import unquote
+
+from browsing import Handler
+
+counter = itertools.count()
+
+
+class Routes(Handler):
+    def do_GET(self):
+        path, _, query = self.path.partition("?")
+        if path == "/redirect":
+            self.begin(302, {"Location": unquote(query)})
+        elif path == "/download":
+            self.begin(200, {"Content-Disposition": "attachment; filename=report.csv"})
+        elif path == "/count":
+            self.send(200, f"Count {next(counter)}")
+        elif path == "/fortune":
+            self.send(200, f"<p>Fortune {next(counter)}</p><form><button>Go</button></form>")
+        elif path == "/broken":
+            self.send(500, "Broken")
+        elif path == "/events":
+            self.push()
+        else:
+            super().do_GET()
+
+    def begin(self, status, headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+    def push(self):
+        self.begin(200, {"Content-Type": "text/event-stream"})
+        with contextlib.suppress(ConnectionError):
+            while not self.server.stopping.is_set():
+                self.wfile.write(f"data: News {next(counter)}\n\n".encode())
+                time.sleep(0.15)
+
+
+def with_routes(on, pages):
+    """As `on(pages)`, on a site that has these routes."""
+    page = on("")
+    page.site.RequestHandlerClass = Routes
+    page.site.pages.update({"/": pages} if isinstance(pages, str) else pages)
+    page.first = page.visit(page.site.url)
+    return page
+
+
+def lines_of(observation):
+    """The parts that an observation lists."""
+    kinds = ("object ", "action ", "control ", "surface ")
+    return [line.partition(" ")[2] for line in observation.split("\n") if line.startswith(kinds)]
