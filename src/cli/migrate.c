@@ -92,23 +92,30 @@ static int move(struct cli *cli, const char *destination)
 static int revive(struct cli *cli)
 {
 	struct wr_site site = cli_site(cli);
-	int64_t index = 0;
-	int status = wr_migration_revive(&index, &site, cli_tenant(cli));
+	struct wr_buffer text = {.arena = &cli->arena};
+	json_t *revival = NULL;
 
+	wr_buffer_char(&text, '{');
+
+	int status = wr_migration_revive(&text, &site, cli_tenant(cli));
+
+	wr_buffer_char(&text, '}');
+	if (status == WR_OK)
+		status = wr_buffer_finish(NULL, &text);
+	if (status == WR_OK)
+		status = wr_json_parse(&revival, &cli->arena, text.data, text.length);
 	if (status != WR_OK)
 		return status;
-
-	const char *hold = wr_arena_printf(&cli->arena, "h_%lld", (long long)index);
-
-	if (hold == NULL)
-		return wr_no_memory();
 	if (cli->json) {
-		cli_say_json(wr_json_keep(&cli->arena, json_pack("{ss ss}", "tenant",
-								 cli_tenant(cli), "hold", hold)));
+		cli_say_json(revival);
 		return WR_OK;
 	}
 	cli_say("This copy is in use again, without what was recorded elsewhere since it moved.");
-	cli_say("The hold %s stops everything; `warrant hold lift %s` ends it.", hold, hold);
+	cli_say("Every earlier warrant, review and approval is void, and a hold stops all "
+		"actions.");
+	cli_say("Repeat the later revocations, holds, erasures and policy changes, and allow for");
+	cli_say("spending that budgets miss. Then run `warrant hold lift %s`.",
+		cli_text(revival, "hold"));
 	return WR_OK;
 }
 

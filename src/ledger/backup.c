@@ -11,25 +11,12 @@
 #include <unistd.h>
 
 #include "ledger/verify.h"
+#include "store/copy.h"
 #include "store/sqlite_files.h"
 
 static int fail_on(int status, const char *path)
 {
 	return wr_fail(status, "%s: %s", path, strerror(errno));
-}
-
-static int copy_row(void *context, const struct wr_row *row)
-{
-	struct wr_store *to = context;
-
-	return to->backend->row_append(to, row);
-}
-
-static int copy_state(void *context, const char *space, const char *key, const char *value)
-{
-	struct wr_store *to = context;
-
-	return to->backend->state_put(to, space, key, value);
 }
 
 int wr_backup_copy(struct wr_store *to, struct wr_store *from)
@@ -41,9 +28,7 @@ int wr_backup_copy(struct wr_store *to, struct wr_store *from)
 	if (status == WR_OK && note != NULL)
 		status = to->backend->head_put(to, note);
 	if (status == WR_OK)
-		status = from->backend->row_scan(from, INT64_MIN, WR_FORWARD, copy_row, to);
-	if (status == WR_OK)
-		status = from->backend->state_scan(from, NULL, copy_state, to);
+		status = wr_store_copy(to, from, 0);
 	wr_arena_free(&arena);
 	return status;
 }

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "base/json_write.h"
+#include "base/json.h"
+#include "ledger/restore_mark.h"
 #include "ledger/verify.h"
 #include "store/copy.h"
 #include "store/postgres.h"
@@ -37,6 +38,7 @@ static int open_end(struct end *end, struct wr_site site, const char *tenant, bo
 	struct wr_store *store = NULL;
 	struct wr_hash secret;
 
+	site.unhurried = true;
 	site.migrating = true;
 
 	int status = wr_site_open(&store, &secret, &site, tenant, create);
@@ -212,26 +214,7 @@ int wr_migrate(struct wr_migrated *out, struct wr_arena *arena,
 	return status;
 }
 
-static int hold_everything(int64_t *out, struct wr_ledger *ledger)
-{
-	struct wr_buffer payload = {.arena = &ledger->scratch};
-	struct wr_record hold = {.entry = {.kind = WR_KIND_HOLD,
-					   .role = WR_ROLE_OPERATOR,
-					   .actors = "*",
-					   .tools = "*",
-					   .targets = "*"}};
-	int status = wr_payload_start(&payload);
-
-	wr_json_put_text(
-		&payload, "note",
-		"This copy was revived, and lacks what was recorded after it was migrated");
-	if (status == WR_OK)
-		status = wr_ledger_append(&hold, ledger, &payload);
-	*out = hold.entry.index;
-	return status;
-}
-
-int wr_migration_revive(int64_t *out, const struct wr_site *site, const char *tenant)
+int wr_migration_revive(struct wr_buffer *report, const struct wr_site *site, const char *tenant)
 {
 	struct wr_arena arena = {0};
 	struct end end = {.name = "the retired copy"};
@@ -247,7 +230,7 @@ int wr_migration_revive(int64_t *out, const struct wr_site *site, const char *te
 	if (status == WR_OK)
 		status = wr_ledger_load_head(end.ledger);
 	if (status == WR_OK)
-		status = hold_everything(out, end.ledger);
+		status = wr_restore_mark(report, end.ledger, &(struct wr_loss){0}, false);
 	if (status == WR_OK)
 		status = wr_ledger_seal(end.ledger);
 	if (status == WR_OK)

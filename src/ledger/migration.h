@@ -37,8 +37,8 @@ int wr_migrate(struct wr_migrated *out, struct wr_arena *arena,
 
 /*
  * Brings a retired copy back into use, for when the newer one is lost. It does not know what was
- * spent there, so the same transaction places a hold on everything. `out` gets the hold's index.
+ * spent there, so it is marked as restored. Adds what wr_restore_mark() does to an open object.
  */
-int wr_migration_revive(int64_t *out, const struct wr_site *site, const char *tenant);
+int wr_migration_revive(struct wr_buffer *report, const struct wr_site *site, const char *tenant);
 
 #endif

@@ -71,7 +71,11 @@ static int open_target(struct job *job, bool create)
 {
 	const struct wr_restore *asked = job->asked;
 	struct wr_store *store = NULL;
-	int status = wr_site_open_store(&store, &asked->site, asked->tenant, create);
+	struct wr_site site = asked->site;
+
+	site.unhurried = true;
+
+	int status = wr_site_open_store(&store, &site, asked->tenant, create);
 
 	if (status == WR_OK)
 		status = wr_ledger_open(&job->target, store, &job->secret);

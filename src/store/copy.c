@@ -14,7 +14,7 @@ static int copy_row(void *context, const struct wr_row *row)
 	const struct copy *copy = context;
 	struct wr_store *to = copy->to;
 
-	if (row->index >= copy->present)
+	if (row->index < 0 || row->index >= copy->present)
 		return to->backend->row_append(to, row);
 	return row->payload == NULL ? to->backend->payload_erase(to, row->index) : WR_OK;
 }

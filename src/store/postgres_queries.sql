@@ -46,6 +46,14 @@ SELECT FROM warrant_heads WHERE tenant = $1
 UNION ALL SELECT FROM warrant_entries WHERE tenant = $1
 LIMIT 1;
 
+-- name: allow_clear
+SET LOCAL warrant.replacing = 'on';
+
+-- name: clear
+WITH head AS (DELETE FROM warrant_heads WHERE tenant = $1),
+    state AS (DELETE FROM warrant_state WHERE tenant = $1)
+DELETE FROM warrant_entries WHERE tenant = $1;
+
 -- name: head_get
 SELECT checkpoint FROM warrant_heads WHERE tenant = $1;
 

@@ -31,6 +31,23 @@ static int head_put(struct wr_store *store, const char *note)
 	return wr_pg_write(postgres, &statement);
 }
 
+/* Other tenants are not held up. One statement may remove millions of rows, and takes its time. */
+static int clear(struct wr_store *store)
+{
+	struct wr_postgres *postgres = (struct wr_postgres *)store;
+	struct wr_pg_statement statement;
+	int status = wr_pg_write(postgres, &(struct wr_pg_statement){WR_PG_ALLOW_CLEAR});
+
+	if (status != WR_OK)
+		return status;
+	wr_memo_forget(&postgres->memo);
+	PQclear(postgres->head);
+	postgres->head = NULL;
+	wr_pg_start(&statement, postgres, WR_PG_CLEAR);
+	wr_pg_send(postgres->link, &statement);
+	return wr_pg_spoil(postgres, wr_pg_await(NULL, postgres->link, WR_HOUR));
+}
+
 static int row_append(struct wr_store *store, const struct wr_row *row)
 {
 	struct wr_postgres *postgres = (struct wr_postgres *)store;
@@ -184,6 +201,7 @@ const struct wr_store_backend wr_postgres_backend = {
 	.commit = wr_pg_commit,
 	.rollback = wr_pg_rollback,
 	.close = wr_pg_close,
+	.clear = clear,
 	.head_get = head_get,
 	.head_put = head_put,
 	.row_append = row_append,

@@ -56,7 +56,7 @@ BEGIN
     END
     $refuse$;
 
-    -- `warrant restore --replace` sets this for the one statement that empties a ledger.
+    -- `warrant restore --replace` sets this in the transaction that empties a ledger.
     CREATE TRIGGER entries_are_not_deleted BEFORE DELETE OR TRUNCATE ON warrant_entries
     FOR EACH STATEMENT WHEN (current_setting('warrant.replacing', true) IS DISTINCT FROM 'on')
     EXECUTE FUNCTION warrant_refuse('deleted');

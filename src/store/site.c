@@ -173,7 +173,7 @@ static int open_database(struct wr_store **out, struct wr_hash *secret, const st
 			 const char *tenant, bool create)
 {
 	struct wr_store *store = NULL;
-	int status = wr_postgres_open(&store, site->database, tenant, site->migrating);
+	int status = wr_postgres_open(&store, site->database, tenant, site->unhurried);
 
 	if (status == WR_OK && create && !site->migrating)
 		status = refuse_twin_of_file(site, tenant);

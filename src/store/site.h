@@ -9,8 +9,8 @@ struct wr_site {
 	const char *folder;
 	const char *database; /* a PostgreSQL URL, or null for SQLite files in the folder */
 
-	/* For moving a ledger, which for a while is in two places, and holds its head for long. */
-	bool migrating;
+	bool unhurried; /* a writer may keep the head for as long as it likes */
+	bool migrating; /* the ledger may be in both places */
 };
 
 /*

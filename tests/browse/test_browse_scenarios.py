@@ -206,6 +206,6 @@ def test_the_models_key_reaches_only_the_model(lenient, serve):
 
     assert run.requests[0].headers["Authorization"] == f"Bearer {key}"
     assert len(site.writes) == 1
-    stored = b"".join(path.read_bytes() for path in lenient.state.iterdir())
+    stored = lenient.stored_bytes()
     everything = run.out + run.err + str(site.writes) + lenient.run("export").out
     assert key not in everything and key.encode() not in stored

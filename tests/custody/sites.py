@@ -7,7 +7,7 @@ from support.product import Warrant
 
 def beside(warrant, store=None):
     """Another machine, which has only the secret."""
-    other = Warrant(warrant.folder / "other", warrant.binary)
+    other = Warrant(warrant.folder / "other", warrant.binary, store=store or warrant.store)
     other.state.mkdir(mode=0o700)
     shutil.copy2(warrant.state / "secret", other.state)
     return other

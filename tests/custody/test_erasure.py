@@ -13,11 +13,6 @@ from support.product import REFUNDS, refund
 ADA = "ada.lovelace@example.org"
 
 
-def files_holding(warrant, text):
-    files = (path for path in warrant.state.rglob("*") if path.is_file())
-    return [path.name for path in files if text.encode() in path.read_bytes()]
-
-
 def erase(warrant, *arguments, **options):
     """The matches by id, and the totals."""
     *matches, totals = warrant.run("erase", "--json", *arguments, **options).lines
@@ -107,12 +102,13 @@ def test_no_file_holds_an_erased_recipient(warrant, route):
             env = {"WARRANT_SERVER": server.url, "WARRANT_KEY": key}
         warrant.decide_all(proposals)
         for number, person in enumerate(people):
-            assert files_holding(warrant, person)
+            assert warrant.places_holding(person)
             erase(warrant, "--recipient", person, env=env)
-            assert not any(files_holding(warrant, gone) for gone in people[: number + 1])
+            assert not any(warrant.places_holding(gone) for gone in people[: number + 1])
     verified(warrant)
 
 
+@pytest.mark.sqlite_files
 def test_bytes_that_a_long_read_needs_go_as_soon_as_it_ends(warrant):
     key = warrant.key("admin")
     with warrant.serve() as server:
@@ -124,7 +120,7 @@ def test_bytes_that_a_long_read_needs_go_as_soon_as_it_ends(warrant):
             ok(server.post("admissions", key, refund()))
             assert reader.execute("SELECT 1 FROM entries WHERE instr(payload, ?)", [ADA]).fetchall()
         ok(server.post("admissions", key, refund()))
-        assert files_holding(warrant, ADA) == []
+        assert warrant.places_holding(ADA) == []
 
 
 def test_retention_erases_what_is_old_and_spares_what_is_in_use(serve_timed):
@@ -145,7 +141,7 @@ def test_retention_erases_what_is_old_and_spares_what_is_in_use(serve_timed):
     assert erase(desk.warrant, "--older-than", "1d", "--dry-run")[0] == {old["id"]: "due"}
     assert (sweep("1d")["erased"], sweep("1s")["spared"]) == (1, 1)
     assert erased(desk.warrant) == {index(old["id"])}
-    assert files_holding(desk.warrant, "old@example.org") == []
+    assert desk.warrant.places_holding("old@example.org") == []
     assert desk.review(review)["status"] == "pending"
 
     size = desk.warrant.size()

@@ -130,7 +130,7 @@ def test_a_replaced_ledger_is_kept_and_its_restrictions_are_repeated(warrant):
     }
     assert (report["revokedKeys"], report["liveKeys"]) == (["leaked"], ["sound"])
     assert "ada@example.org" not in warrant.run("export").out
-    assert not any(b"ada@example.org" in path.read_bytes() for path in warrant.state.iterdir())
+    assert not warrant.places_holding("ada@example.org")
     with warrant.serve() as server:
         assert server.post("admissions", leaked, refund()).status == 401
         assert server.post("admissions", sound, refund()).json["allowed"]

@@ -7,20 +7,14 @@ from support.product import refund
 PRIVATE = "ada.lovelace@example.org"
 
 
-def files_holding(warrant, text):
-    if warrant.url:
-        return ["the database's rows"] if text.encode() in warrant.stored_bytes() else []
-    return [path.name for path in warrant.state.iterdir() if text.encode() in path.read_bytes()]
-
-
 @pytest.mark.parametrize("copies", [1, 2000], ids=["one-page", "many-pages"])
 def test_erased_bytes_are_gone_from_the_files_and_the_export(warrant, copies):
     private = refund(target=PRIVATE, recipient=PRIVATE, session=PRIVATE)
     warrant.decide_all([refund(), {**private, "args": {"to": PRIVATE * copies}}, *[refund()] * 40])
-    assert files_holding(warrant, PRIVATE)
+    assert warrant.places_holding(PRIVATE)
     warrant.run("erase", "d_3")
     export = warrant.run("export")
-    assert files_holding(warrant, PRIVATE) == []
+    assert warrant.places_holding(PRIVATE) == []
     assert PRIVATE not in export.out
     assert export.lines[3]["payload"] is None
 
@@ -29,18 +23,18 @@ def test_erased_bytes_are_gone_while_a_server_runs(warrant):
     key = warrant.key("admin")
     with warrant.serve() as server:
         decision = server.post("admissions", key, refund(recipient=PRIVATE)).json
-        assert files_holding(warrant, PRIVATE)
+        assert warrant.places_holding(PRIVATE)
         assert server.post("erasures", key, {"id": decision["id"]}).json["erased"]
-        assert files_holding(warrant, PRIVATE) == []
+        assert warrant.places_holding(PRIVATE) == []
 
 
 def test_erasing_a_receipt_removes_its_note_and_action(warrant):
     warrant.decide(refund())
     action = warrant.write("ran.json", refund(recipient=PRIVATE))
     warrant.run("receipt", "d_2", "--status", "succeeded", "--note", PRIVATE, "--action", action)
-    assert files_holding(warrant, PRIVATE)
+    assert warrant.places_holding(PRIVATE)
     warrant.run("erase", "e_3")
-    assert files_holding(warrant, PRIVATE) == []
+    assert warrant.places_holding(PRIVATE) == []
     assert warrant.run("correlate", "--json", expect=1).lines[0]["finding"] == "action-mismatch"
 
 

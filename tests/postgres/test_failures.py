@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from ledger.test_durability import assert_recorded
 from postgres.nodes import another_node, on_database
+from postgres.relay import COMMIT_ANSWER, Relay
 from support.postgres import Postgres
 from support.product import RELEASE
 
@@ -109,11 +110,12 @@ class Load:
             time.sleep(0.002)
 
 
-def run_rounds(load, clients, database, start_node):
+def run_rounds(load, clients, database, relay, start_node):
     chance = random.Random(9)
     faults = ["nodes", "crash", "restart", "nodes crash"] * (ROUNDS // 4)
     chance.shuffle(faults)
     for fault in faults:
+        relay.cut_at(COMMIT_ANSWER)
         load.await_decisions(chance.randint(60, 120), clients)
         victims = chance.sample(range(3), chance.randint(1, 3)) if "nodes" in fault else []
         for victim in victims:
@@ -160,9 +162,14 @@ def check_single_use(load):
 def test_twenty_rounds_of_failures_lose_nothing_and_spend_nothing_twice(tmp_path, record_property):
     # With these settings a crash loses recent commits, unless the client asks for better.
     careless = {"synchronous_commit": "off", "wal_writer_delay": "10s"}
-    with Postgres(durable=True, **careless) as database, contextlib.ExitStack() as stack:
+    with (
+        Postgres(**careless) as database,
+        Relay(database) as relay,
+        contextlib.ExitStack() as stack,
+    ):
         warrant = on_database(tmp_path, database.url_for("ledger"), RELEASE).apply(POLICY)
-        nodes = [another_node(warrant, f"node-{number}") for number in range(3)]
+        urls = [warrant.url, warrant.url, database.url_for("ledger", relay.address)]
+        nodes = [another_node(warrant, f"node-{number}", url) for number, url in enumerate(urls)]
 
         def start_node(number):
             return stack.enter_context(nodes[number].serve())
@@ -171,7 +178,7 @@ def test_twenty_rounds_of_failures_lose_nothing_and_spend_nothing_twice(tmp_path
         with ThreadPoolExecutor(CLIENTS) as pool:
             clients = [pool.submit(load.run_client, seed) for seed in range(CLIENTS)]
             try:
-                run_rounds(load, clients, database, start_node)
+                run_rounds(load, clients, database, relay, start_node)
             finally:
                 load.stopping.set()
         for client in clients:
@@ -180,6 +187,6 @@ def test_twenty_rounds_of_failures_lose_nothing_and_spend_nothing_twice(tmp_path
         check_nothing_is_lost_or_repeated(warrant, load)
     check_budgets(load)
     check_single_use(load)
-    assert len(load.retries) > ROUNDS
+    assert len(load.retries) > ROUNDS and load.replays
     for name in ("decisions", "redemptions", "approved", "retries", "replays"):
         record_property(name, len(getattr(load, name)))

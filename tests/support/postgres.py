@@ -2,7 +2,7 @@
 
 url = shared().url_for(tmp_path)      # an empty schema in this process's server
 warrant = Warrant(tmp_path, store="postgres")
-with Postgres(durable=True) as own:   # one that a test may stop, freeze or restart
+with Postgres() as own:               # one that a test may stop, freeze or restart
     ...
 """
 
@@ -35,9 +35,9 @@ def program(name):
 
 
 class Postgres:
-    """Listens on a Unix socket alone. Unless it is `durable`, it does not sync."""
+    """Listens on a Unix socket alone. With a `primary`, it is that one's standby."""
 
-    def __init__(self, durable=False, **settings):
+    def __init__(self, primary=None, **settings):
         self.folder = Path(tempfile.mkdtemp(prefix="warrant-pg-"))
         self.data = self.folder / "data"
         self.socket = self.folder / f".s.PGSQL.{PORT}"
@@ -47,7 +47,6 @@ class Postgres:
             "listen_addresses": "",
             "unix_socket_directories": self.folder,
             "port": PORT,
-            "fsync": "on" if durable else "off",
             "shared_buffers": "32MB",
             **settings,
         }
@@ -55,16 +54,18 @@ class Postgres:
         self.process = None
         if ACCOUNT:
             shutil.chown(self.folder, ACCOUNT["user"], ACCOUNT["group"])
-        options = ["--no-sync", "--auth=trust", "--username=admin", "--locale=C", "-E", "UTF8"]
-        subprocess.run(
-            [program("initdb"), *options, self.data],
-            check=True,
-            capture_output=True,
-            cwd=self.folder,
-            **ACCOUNT,
-        )
+        if primary:
+            source = ["-h", primary.folder, "-p", str(PORT), "-U", "admin"]
+            self.run("pg_basebackup", *source, "--write-recovery-conf", "--checkpoint=fast")
+        else:
+            self.run("initdb", "--auth=trust", "--username=admin", "--locale=C", "-E", "UTF8")
         self.start()
-        self.execute("CREATE ROLE warrant LOGIN")
+        if not primary:
+            self.execute("CREATE ROLE warrant LOGIN")
+
+    def run(self, name, *options):
+        command = [program(name), "--no-sync", "-D", self.data, *options]
+        subprocess.run(command, check=True, capture_output=True, cwd=self.folder, **ACCOUNT)
 
     def __enter__(self):
         return self

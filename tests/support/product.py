@@ -214,6 +214,14 @@ class Warrant:
         if self.url:
             postgres().copy_ledger(self.url, self.database_of(state))
 
+    def places_holding(self, text):
+        """The names of the state folder's files that hold a text, and of the database."""
+        files = (path for path in self.state.rglob("*") if path.is_file())
+        places = {path.name: path.read_bytes() for path in files}
+        if self.url:
+            places["the database"] = postgres().stored_bytes(self.url)
+        return [name for name, content in places.items() if text.encode() in content]
+
     def stored_bytes(self):
         """All that the state folder and the database hold."""
         files = b"".join(path.read_bytes() for path in self.state.rglob("*") if path.is_file())

@@ -119,6 +119,10 @@ static int use_rows(int step)
 	int choice = pick(8);
 	int status = WR_OK;
 
+	if (pick(200) == 0) {
+		size = 0;
+		return backend->clear(store);
+	}
 	if (choice < 3)
 		return append(step);
 	if (choice == 3)

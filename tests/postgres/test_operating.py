@@ -1,0 +1,73 @@
+"""Failover, backups between the stores, and what `doctor` says of a database."""
+
+import time
+
+import psycopg
+import pytest
+from custody.sites import audit, resume
+from doctor.findings import Findings
+from postgres.nodes import another_node, on_database
+from support.postgres import Postgres
+from support.product import Warrant, refund
+
+
+def await_standby(primary, state):
+    deadline = time.monotonic() + 120
+    while primary.execute("SELECT sync_state FROM pg_stat_replication") != [(state,)]:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.slow
+def test_a_node_follows_a_failover_to_a_synchronous_standby_and_forgets_nothing(tmp_path):
+    with Postgres() as primary, Postgres(primary=primary) as standby:
+        url = primary.url_for("ledger", f"{standby.address},{primary.address}")
+        warrant = on_database(tmp_path, url).apply()
+        key = warrant.key("enforcer")
+        await_standby(primary, "async")
+        Findings(warrant).says("replication", "warn", "synchronous_standby_names")
+        primary.execute("ALTER SYSTEM SET synchronous_standby_names = '*'")
+        primary.execute("SELECT pg_reload_conf()")
+        await_standby(primary, "sync")
+        Findings(warrant).says("replication", "ok", "wait for a standby")
+
+        with warrant.serve() as server:
+            decision = server.post("admissions?redeem=true", key, refund()).json
+            spend = {"warrant": decision["warrant"], "action": decision["granted"]}
+            primary.stop("immediate")
+            assert server.post("admissions", key, refund()).status == 503
+            standby.execute("SELECT pg_promote(wait_seconds => 120)")
+            refusal = server.post("redemptions", key, spend).json
+            assert refusal["reasonCodes"] == ["already-redeemed"]
+            assert server.post("admissions", key, refund()).json["allowed"]
+        audit(warrant)
+
+
+def test_doctor_finds_a_database_that_does_not_sync_or_does_not_answer(tmp_path):
+    with Postgres(fsync="off") as database:
+        warrant = on_database(tmp_path, database.url_for("ledger")).apply()
+        Findings(warrant).says("durability", "fail", "fsync")
+        database.stop()
+        Findings(warrant).says("database", "fail", "cannot be reached")
+
+
+def test_doctor_finds_a_trigger_that_is_turned_off(first):
+    assert Findings(first).having("ok") >= {"database", "replication", "triggers", "head"}
+    with psycopg.connect(first.url) as connection:
+        connection.execute("ALTER TABLE warrant_entries DISABLE TRIGGER entries_are_not_deleted")
+    Findings(first).says("triggers", "fail", "entries_are_not_deleted")
+
+
+def test_a_backup_from_either_store_restores_into_the_other(tmp_path, url):
+    original = Warrant(tmp_path / "original", store="sqlite").apply()
+    decision = original.decide(refund())
+    original.run("backup", tmp_path / "from-sqlite")
+
+    node = another_node(original, "node", url)
+    resume(node, tmp_path / "from-sqlite")
+    assert node.redeem(decision)["reasonCodes"] == ["void"]
+    node.run("backup", tmp_path / "from-postgres")
+
+    resume(original, tmp_path / "from-postgres", "--replace")
+    assert original.entries()[: node.size()] == node.entries()
+    audit(original)
