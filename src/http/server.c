@@ -32,17 +32,15 @@ static enum MHD_Result admit_peer(void *context, const struct sockaddr *address,
 	return server->stopping ? MHD_NO : MHD_YES;
 }
 
-/* Under epoll, libmicrohttpd spins for as long as any TLS handshake is unfinished. */
-static unsigned event_loop(void)
-{
-	return wr_tls_is_on() ? MHD_USE_POLL_INTERNAL_THREAD : MHD_USE_EPOLL_INTERNAL_THREAD;
-}
-
+/*
+ * It uses poll(). Under epoll, libmicrohttpd 0.9.75 spins for as long as any TLS handshake is
+ * unfinished, and after a multiple of 128 events it waits for one more before it handles them.
+ */
 static int start_daemon(struct wr_server *server, int listener)
 {
 	const struct wr_server_options *options = &server->options;
-	const unsigned flags =
-		event_loop() | wr_tls_daemon_flags() | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ITC;
+	const unsigned flags = MHD_USE_POLL_INTERNAL_THREAD | wr_tls_daemon_flags() |
+			       MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ITC;
 	struct MHD_OptionItem settings[] = {
 		{MHD_OPTION_LISTEN_SOCKET, listener},
 		{MHD_OPTION_THREAD_POOL_SIZE, thread_count()},

@@ -87,15 +87,17 @@ def test_500_slow_connections_stop_no_decision_and_burn_no_processor(warrant, sc
 
 
 def open_narrow(server):
+    """With buffers so small that the kernel cannot take a large answer off the server."""
     connection = socket.socket()
     connection.settimeout(120)
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 536)
     connection.connect(("127.0.0.1", server.port))
     return connection
 
 
 def test_500_callers_that_never_read_a_large_answer_stop_no_decision(warrant):
-    warrant.apply(REFUNDS + ("#" * 1023 + "\n") * 4096)
+    warrant.apply(REFUNDS + ("#" * 1023 + "\n") * 256)
     key = warrant.key("admin")
     with warrant.serve(*PATIENT) as server:
         assert decides(server, key)
