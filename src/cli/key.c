@@ -58,9 +58,8 @@ const struct cli_command cli_key_rotate_command = {
 	.name = "key rotate",
 	.operand = "NAME",
 	.summary = "Give a key a new secret and print it",
-	.details = "The key keeps its budgets, session, reviews, warrants, expiry and rate. A "
-		   "secret from\n"
-		   "before the last rotation stops working at once.\n",
+	.details = "The key keeps its budgets, session, reviews, warrants, expiry and rate.\n"
+		   "It has at most two secrets, so rotating again ends an earlier overlap.\n",
 	.example = "warrant key rotate support-1 --overlap 1h",
 	.options =
 		{

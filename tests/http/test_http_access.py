@@ -116,7 +116,7 @@ class Owner:
             "autonomy-set": {"category": "issue_refund", "level": "auto"},
             "packet": {"ids": [self.decision], "payloads": True},
             "policy-apply": {"text": REFUNDS},
-            "signers-set": {"signers": [warrant.pubkey()]},
+            "signers-set": {"signers": [Warrant(warrant.folder / "signer").apply().pubkey()]},
             "rollout-start": {"text": REFUNDS.replace("250", "200")},
             "rollout-advance": {"digest": "0" * 64},
             "backtest": {"text": REFUNDS},
@@ -191,8 +191,7 @@ def test_another_tenant_s_key_sees_and_changes_nothing_on_any_route(warrant):
                     # An answer may repeat what the request named.
                     shown = response.text.replace(owner.spare, "")
                     assert response.status < 500, (name, shown)
-                    assert PRIVATE not in shown, (role, name)
-                    assert origin not in shown or name.startswith(("signers", "policy", "rollout"))
+                    assert PRIVATE not in shown and origin not in shown, (role, name)
         assert owner.checkpoint() == before
 
         # The same requests do reach those things with the owner's key.

@@ -84,7 +84,9 @@ def test_a_suspension_stops_decisions_redemptions_and_repeats_until_it_ends(blan
         ]:
             assert check_problem(response, 403)["code"] == "tenant-suspended"
         assert "tenant resume" in refusal(warrant)
-        assert warrant.redeem(decision)["code"] == "tenant-suspended"
+        redemption = ["redeem", "--warrant", decision["warrant"], "-"]
+        result = warrant.run(*redemption, stdin=json.dumps(decision["granted"]), expect=1)
+        assert "suspended" in result.err
         assert server.post("admissions", neighbour, refund()).json["allowed"]
         assert "already" in warrant.run("tenant", "suspend", "default", expect=1).err
 
