@@ -21,6 +21,7 @@ demo:
 test:
 	@scripts/install-packages test
 	@scripts/install-node tests/mcp
+	@scripts/install-node tests/browse
 	@$(MAKE) --no-print-directory all checked lint tidy
 	ctest --test-dir build/checked --output-on-failure
 	$(VENV)/bin/pytest --numprocesses auto
@@ -30,6 +31,7 @@ test:
 # The edit loop: no linters and no slow tests. `make quick K=redeem` picks tests by name.
 quick: all checked $(VENV)/installed console-tools
 	@scripts/install-node tests/mcp
+	@scripts/install-node tests/browse
 	ctest --test-dir build/checked --output-on-failure --progress
 	$(VENV)/bin/pytest --numprocesses auto --quiet -m 'not slow' -k '$(K)'
 

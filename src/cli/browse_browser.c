@@ -5,7 +5,6 @@
 #include "base/time.h"
 #include "browse/origins.h"
 #include "cli/browse.h"
-#include "net/http_client.h"
 
 static atomic_bool interrupted;
 
@@ -25,7 +24,6 @@ void cli_browse_catch_stops(void)
 	sigaction(SIGHUP, &action, NULL);
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGCHLD, SIG_DFL);
-	wr_http_abandon_when(&interrupted);
 }
 
 bool cli_browse_is_interrupted(void)

@@ -34,6 +34,7 @@ struct wr_model {
 
 /* One request and what came of it. */
 struct attempt {
+	const struct wr_model *model;
 	struct wr_buffer body;
 	long http_status;
 	int64_t retry_after;
@@ -113,13 +114,23 @@ int wr_model_open(struct wr_model **out, struct wr_arena *arena,
 
 static int receive(void *context, long http_status, const char *bytes, size_t length)
 {
-	struct wr_buffer *body = context;
+	struct wr_buffer *body = &((struct attempt *)context)->body;
 
 	(void)http_status;
 	if (body->length + length > WR_MODEL_LARGEST_ANSWER)
 		return wr_fail(WR_TOO_LARGE, "the answer is larger than 4 MiB");
 	wr_buffer_add(body, bytes, length);
 	return body->failed ? wr_no_memory() : WR_OK;
+}
+
+static bool is_interrupted(const struct wr_model *model)
+{
+	return model->interrupted != NULL && model->interrupted();
+}
+
+static bool is_abandoned(void *attempt)
+{
+	return is_interrupted(((const struct attempt *)attempt)->model);
 }
 
 /* Works on decoded text, since JSON can spell one key in many ways. */
@@ -203,11 +214,12 @@ static int send_once(struct attempt *attempt, struct wr_model *model, const stru
 		.timeout_seconds = model->timeout_seconds,
 		.retry_after = &attempt->retry_after,
 		.receive = receive,
-		.context = &attempt->body,
+		.is_abandoned = is_abandoned,
+		.context = attempt,
 	};
 	int status = wr_chat_write(&request.body, chat, model->name, model->limit_name);
 
-	*attempt = (struct attempt){.body.arena = chat->arena, .fault = WR_MODEL_FAILED};
+	*attempt = (struct attempt){model, .body.arena = chat->arena, .fault = WR_MODEL_FAILED};
 	if (seconds_left < request.timeout_seconds)
 		request.timeout_seconds = seconds_left > 1 ? seconds_left : 1;
 	if (status == WR_OK)
@@ -252,7 +264,7 @@ static int64_t delay_after(const struct attempt *attempt, int retry)
 /* False if it was interrupted. */
 static bool wait_until(const struct wr_model *model, int64_t end)
 {
-	while (model->interrupted == NULL || !model->interrupted()) {
+	while (!is_interrupted(model)) {
 		if (wr_time_steady() >= end)
 			return true;
 		wr_time_sleep(NAP);

@@ -15,7 +15,7 @@ struct wr_model_settings {
 	const char *key;      /* or null, for an endpoint that needs none */
 	long timeout_seconds; /* of one attempt; 0 for 60 */
 
-	/* If set, is asked while waiting to try again. True gives up. */
+	/* If set, is asked while waiting for an answer or to try again. True gives up. */
 	bool (*interrupted)(void);
 };
 

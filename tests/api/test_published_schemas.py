@@ -5,7 +5,8 @@ import re
 
 import pytest
 from jsonschema import Draft202012Validator
-from support import payouts, schemas
+from support import schemas
+from support.every_kind import record_every_kind
 from support.product import REFUNDS, ROOT, refund
 
 MODES = ["observe", "warn", "review", "enforce"]
@@ -41,39 +42,7 @@ def test_decisions_and_their_entries_fit_in_every_mode(blank, mode):
 
 
 def test_every_kind_of_entry_fits(warrant):
-    narrowed, admitted = warrant.decide_all([refund(380), refund()], "--idempotency-key", "k")
-    warrant.redeem(narrowed)
-    schemas.check("problem", warrant.redeem(narrowed, refund(1)))
-    warrant.run("cancel", admitted["id"])
-    warrant.run("receipt", narrowed["id"], "--status", "succeeded")
-    warrant.run("erase", narrowed["id"])
-    warrant.key("agent")
-    brief = warrant.run("key", "rotate", "agent", "--expires", "1ms", "--rate", "9/m").out.strip()
-    with warrant.serve() as server:
-        assert server.get("checkpoint", brief).status == 401
-    warrant.run("key", "revoke", "agent")
-    warrant.run("tenant", "quota", "default", "--monthly", "1000")
-    ladder = "autonomy: {issue_refund: {start: suggest, auto_after: 1, sample: 100%}}"
-    warrant.apply(REFUNDS + ladder)
-    warrant.run("review", "approve", warrant.decide(refund())["reviewId"])
-    warrant.run("review", "reject", warrant.decide(refund(5))["id"])
-    warrant.run("autonomy", "set", "issue_refund", "--level", "auto")
-    warrant.run("hold", "lift", warrant.run("hold", "add", "--json").json["id"])
-    key = warrant.key("enforcer")
-    with warrant.serve() as server:
-        for text in ("Refunds an order", "Refunds anything"):
-            server.post("tools", key, {"tool": "issue_refund", "definition": {"description": text}})
-    suggested = warrant.run("foundry", "suggest", "--json").lines
-    warrant.run("foundry", "dismiss", suggested[0]["id"])
-    warrant.run("rollout", "start", warrant.write("candidate.yaml", REFUNDS))
-    warrant.decide(refund(6))
-    warrant.run("rollout", "back")
-    warrant.apply(payouts.OPEN_POLICY)
-    payouts.post(warrant, payouts.many(1))
-    warrant.run("policy", "signers", "--require", warrant.pubkey())
-    warrant.run("erase", "--older-than", "1ms")
-    warrant.run("restore", "--in-place")
-    warrant.run("pubkey", "rotate")
+    record_every_kind(warrant)
 
     entries = [json.loads(line["entry"]) for line in warrant.run("export").lines[:-1]]
     kinds = {schemas.check("entry", entry)["kind"] for entry in entries}

@@ -28,7 +28,7 @@ PAGE = desk(button("run") + button("hang", "say('Saved'); post('/hang')"))
 
 
 @contextlib.contextmanager
-def running(warrant, url, *turns, options=()):
+def running(warrant, url, *turns, options=(), env=None):
     """Yields the process and the model. Afterwards the process has its `run`, and no children."""
     with mock_model(*turns, turn(LIE)) as model:
         process = subprocess.Popen(
@@ -38,7 +38,7 @@ def running(warrant, url, *turns, options=()):
             stderr=subprocess.PIPE,
             text=True,
             cwd=warrant.folder,
-            env=warrant.env,
+            env={**warrant.env, **(env or {})},
         )
         process.family = eventually(lambda: model.requests and descendants(process.pid))
         yield process, model
@@ -84,6 +84,19 @@ def test_a_signal_ends_the_run_with_its_facts(lenient, serve, number):
         process.send_signal(number)
 
     assert process.run.outcome == "failed"
+
+
+def test_a_signal_during_a_write_still_sends_its_receipt_to_a_server(lenient, serve):
+    site = serve(PAGE)
+    key = lenient.key("enforcer")
+
+    with lenient.serve() as server:
+        remote = {"WARRANT_SERVER": server.url, "WARRANT_KEY": key}
+        with running(lenient, site.url, turn(invoke("hang")), env=remote) as (process, _):
+            eventually(lambda: site.writes)
+            process.terminate()
+
+    assert process.run.outcome == lenient.entries()[-1]["status"] == "unknown"
 
 
 def test_a_run_that_is_killed_leaves_no_browser_and_a_trace_that_does_not_pass(lenient, serve):
