@@ -10,7 +10,8 @@ DEB_TREE := build/deb/warrant
 
 # After `sudo make install`, a manifest that root owns would stop the next install.
 install: all
-	@umask 022 && DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(abspath $(PREFIX))"
+	@prefix=$$(realpath --canonicalize-missing --no-symlinks "$(PREFIX)") && umask 022 && \
+		DESTDIR="$(DESTDIR)" cmake --install build --prefix "$$prefix"
 	@rm -f build/install_manifest.txt
 
 # Removes the files that `install` would write. No ledger or secret is among them.
@@ -18,7 +19,9 @@ uninstall: all
 	@stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && \
 		$(MAKE) --no-print-directory install DESTDIR="$$stage" >/dev/null && \
 		find "$$stage" ! -type d -printf '%P\0' | xargs -0 -I {} rm -fv "$(DESTDIR)/{}"
-	@cd "$(DESTDIR)$(PREFIX)/share" && find doc/warrant warrant -type d -empty -delete
+	@for own in "$(DESTDIR)$(PREFIX)/share/doc/warrant" "$(DESTDIR)$(PREFIX)/share/warrant"; do \
+		[ ! -d "$$own" ] || find "$$own" -type d -empty -delete; \
+	done
 
 # It packs what `make` built, in a folder of its own, so that nothing is compiled twice.
 deb:

@@ -71,6 +71,12 @@ def prefix(request, checkout, tmp_path_factory):
     return folder / "my tools"
 
 
+def library_folder(prefix):
+    """lib, or in the package its folder for this architecture."""
+    (library,) = prefix.glob("lib/**/libwarrant.so.0")
+    return library.parent
+
+
 @contextlib.contextmanager
 def out_of_reach(checkout):
     moved = checkout.rename(checkout.with_name("moved"))
@@ -93,11 +99,12 @@ def test_the_demos_run_with_the_checkout_gone(prefix, checkout, tmp_path):
 def test_a_c_program_links_by_pkg_config(prefix, checkout, tmp_path):
     warrant = Warrant(tmp_path, prefix / "bin/warrant").apply()
     shutil.copy(checkout / "examples/refund.c", tmp_path)
-    found = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
+    lib = library_folder(prefix)
+    found = {"PKG_CONFIG_PATH": str(lib / "pkgconfig")}
     with out_of_reach(checkout):
         flags = run("pkg-config", "--cflags", "--libs", "warrant", "jansson", **found)
         run("cc", "refund.c", "-o", "refund", *shlex.split(flags), cwd=tmp_path)
-        said = run("./refund", ".warrant", 380, cwd=tmp_path, LD_LIBRARY_PATH=str(prefix / "lib"))
+        said = run("./refund", ".warrant", 380, cwd=tmp_path, LD_LIBRARY_PATH=str(lib))
 
     assert said == "refunded 250 USD\n"
     assert [entry["kind"] for entry in warrant.entries()][-2:] == ["redemption", "receipt"]
@@ -109,7 +116,7 @@ def test_a_c_program_links_by_pkg_config(prefix, checkout, tmp_path):
 def test_the_library_exports_the_header_s_functions_and_nothing_else(prefix):
     header = (prefix / "include/warrant.h").read_text()
     declared = re.findall(r"^[a-z][^(\n]*\b(wr_\w+)\(", header, re.MULTILINE)
-    symbols = run("nm", "--dynamic", "--defined-only", prefix / "lib/libwarrant.so.0")
+    symbols = run("nm", "--dynamic", "--defined-only", library_folder(prefix) / "libwarrant.so.0")
     exported = re.findall(r"^\w+ [^A] (\w+)", symbols, re.MULTILINE)
     assert "wr_call" in declared
     assert sorted(exported) == sorted(declared), "sdk/library.map lists the exports"
