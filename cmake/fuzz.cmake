@@ -3,18 +3,23 @@ option(WARRANT_FUZZ "The fuzz targets, which need clang" OFF)
 
 if(WARRANT_FUZZ)
   # Only the parsers and what they lead to are compiled a second time.
-  get_target_property(sources libwarrant SOURCES)
+  get_target_property(all_sources libwarrant SOURCES)
+  set(sources "")
   set(wanted
       "src/(base|cedar|tlog|inspect|policy|gate|import)/"
       "src/ledger/(entry|warrant)\\.c"
       "src/net/(http_client|lines|sse)\\.c"
       "src/foundry/(classify|draft|intake|surface)"
       "src/reconcile/(books|credits|likeness|read|settings|table|terms)"
+      "src/browse/(origins|page/words|parts|postcondition|schema)\\.c"
       "src/mcp/(headers|message|wire)\\.c"
       "src/proxy/(form|headers|path)"
       "embedded/(packs|wr_pack_|wr_coding_policy|wr_draft_head)")
-  list(JOIN wanted "|" pattern)
-  list(FILTER sources INCLUDE REGEX "/(${pattern})")
+  foreach(pattern IN LISTS wanted)
+    set(matching ${all_sources})
+    list(FILTER matching INCLUDE REGEX "/${pattern}")
+    list(APPEND sources ${matching})
+  endforeach()
 
   add_library(fuzzed STATIC ${sources} fuzz/harness.c fuzz/decision.c)
   target_include_directories(fuzzed PUBLIC include src fuzz)

@@ -17,6 +17,7 @@ SOURCES = {
     "intake": ["foundry/intake*.c", "foundry/classify*.c"],
     "mcp": ["mcp/wire.c", "mcp/headers.c", "net/sse.c"],
     "note": ["tlog/*.c"],
+    "page": ["browse/schema.c", "browse/postcondition.c", "browse/parts.c"],
     "policy": ["policy/*.c", "gate/guards/*.c"],
     "proposal": ["gate/*.c", "gate/guards/*.c"],
     "proxy": ["proxy/form*.c", "proxy/path.c"],
