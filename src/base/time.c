@@ -8,6 +8,10 @@
 
 #define LONGEST_DURATION (36525 * WR_DAY)
 
+/* The start of the year 0000 and the end of 9999, since RFC 3339 has four digits for a year. */
+#define EARLIEST_TIME (-719528 * WR_DAY)
+#define LATEST_TIME (2932897 * WR_DAY - 1)
+
 static int64_t read_clock(clockid_t clock)
 {
 	struct timespec now = {0};
@@ -41,9 +45,18 @@ static void write_digits(char *out, int width, int64_t value)
 	}
 }
 
+static int64_t nearest_writable(int64_t time)
+{
+	if (time < EARLIEST_TIME)
+		return EARLIEST_TIME;
+	return time > LATEST_TIME ? LATEST_TIME : time;
+}
+
 const char *wr_time_format(char out[WR_TIME_SIZE], int64_t time)
 {
-	time_t seconds = time / WR_SECOND;
+	/* Counted from the earliest, so that division rounds down before 1970 too. */
+	int64_t elapsed = nearest_writable(time) - EARLIEST_TIME;
+	time_t seconds = EARLIEST_TIME / WR_SECOND + elapsed / WR_SECOND;
 	struct tm parts = {0};
 
 	gmtime_r(&seconds, &parts);
@@ -54,7 +67,7 @@ const char *wr_time_format(char out[WR_TIME_SIZE], int64_t time)
 	write_digits(out + 11, 2, parts.tm_hour);
 	write_digits(out + 14, 2, parts.tm_min);
 	write_digits(out + 17, 2, parts.tm_sec);
-	write_digits(out + 20, 6, time % WR_SECOND);
+	write_digits(out + 20, 6, elapsed % WR_SECOND);
 	return out;
 }
 
@@ -126,7 +139,7 @@ bool wr_time_parse(int64_t *out, const char *text)
 	if (carried.tm_mon != typed.tm_mon || carried.tm_mday != typed.tm_mday ||
 	    carried.tm_min != typed.tm_min || seconds > 60 || !read_offset(&offset, rest))
 		return false;
-	*out = minute + seconds * WR_SECOND + fraction - offset;
+	*out = nearest_writable(minute + seconds * WR_SECOND + fraction - offset);
 	return true;
 }
 

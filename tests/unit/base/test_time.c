@@ -17,6 +17,30 @@ static void a_formatted_time_reads_back(void **state UNUSED)
 	}
 }
 
+static void a_time_before_1970_or_at_the_calendar_s_edge_is_written_truly(void **state UNUSED)
+{
+	static const char *const cases[][2] = {
+		{"1013-12-29T22:30:15.452105Z", "1013-12-29T22:30:15.452105Z"},
+		{"1970-01-01T00:59:59.999999+01:00", "1969-12-31T23:59:59.999999Z"},
+		{"9999-12-31T23:59:60Z", "9999-12-31T23:59:59.999999Z"},
+		{"9999-12-31T23:59:59-05:00", "9999-12-31T23:59:59.999999Z"},
+		{"0000-01-01T00:00:00+01:00", "0000-01-01T00:00:00.000000Z"},
+	};
+	char text[WR_TIME_SIZE];
+
+	for (size_t i = 0; i < WR_COUNT(cases); i++) {
+		int64_t time = 0;
+		int64_t again = 1;
+
+		assert_true(wr_time_parse(&time, cases[i][0]));
+		assert_string_equal(wr_time_format(text, time), cases[i][1]);
+		assert_true(wr_time_parse(&again, text));
+		assert_int_equal(again, time);
+	}
+	assert_string_equal(wr_time_format(text, INT64_MAX), "9999-12-31T23:59:59.999999Z");
+	assert_string_equal(wr_time_format(text, INT64_MIN), "0000-01-01T00:00:00.000000Z");
+}
+
 static void each_spelling_of_an_instant_gives_the_same_time(void **state UNUSED)
 {
 	static const char *const spellings[] = {
@@ -99,6 +123,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_formatted_time_reads_back),
+		cmocka_unit_test(a_time_before_1970_or_at_the_calendar_s_edge_is_written_truly),
 		cmocka_unit_test(each_spelling_of_an_instant_gives_the_same_time),
 		cmocka_unit_test(impossible_and_ambiguous_times_are_refused),
 		cmocka_unit_test(durations_add_up_their_units),
