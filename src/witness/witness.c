@@ -249,16 +249,6 @@ int wr_witness_pin(struct wr_memory *memory, const char *keys)
 		       memory->folder);
 }
 
-/* A backup from before a rotation is signed by the key that the rotation retired. */
-static int trust_again(struct wr_verifiers *out, struct wr_memory *memory)
-{
-	int status = wr_verifiers_parse(out, memory->arena, memory->keys);
-
-	for (size_t i = 0; status == WR_OK && i < out->count; i++)
-		out->items[i].last_size = WR_NOT_RETIRED;
-	return status;
-}
-
 int wr_witness_accept(struct wr_round *out, struct wr_memory *memory, const char *keys,
 		      const char *note)
 {
@@ -267,14 +257,15 @@ int wr_witness_accept(struct wr_round *out, struct wr_memory *memory, const char
 	struct wr_checkpoint offered;
 	struct wr_verifier signer;
 	struct wr_verifiers trusted;
-	int status = keys != NULL ? wr_verifiers_parse(&trusted, arena, keys)
-				  : trust_again(&trusted, memory);
+	int status = wr_verifiers_parse(&trusted, arena, keys != NULL ? keys : memory->keys);
 
 	if (status == WR_OK)
 		status = wr_verifiers_follow_all(&trusted, arena, alarm.handovers);
 	if (status == WR_OK)
 		status = wr_verifiers_open_checkpoint(&offered, &signer, arena, &trusted,
 						      alarm.checkpoint);
+	if (status == WR_OK && wr_verifiers_find(&trusted, &signer)->last_size != WR_NOT_RETIRED)
+		status = wr_fail(WR_REFUSED, "signed by a retired key");
 	if (status == WR_REFUSED) {
 		return wr_fail(status,
 			       "the new checkpoint: %s; get its verifier key by another route, "

@@ -29,7 +29,7 @@ int wr_witness_pin(struct wr_memory *memory, const char *keys);
 
 /*
  * Makes the checkpoint that raised the alarm the one to extend, and saves that. It must be signed
- * by one of `keys`, or if that is null by one that the witness knows, even a retired one.
+ * by a key in force, among `keys` or, if that is null, among those that the witness knows.
  */
 int wr_witness_accept(struct wr_round *out, struct wr_memory *memory, const char *keys,
 		      const char *note);
