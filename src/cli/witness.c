@@ -87,18 +87,18 @@ static int say_passed(struct watch *watch, struct wr_arena *arena, const struct 
 }
 
 /* The alarm is on disk before anyone is told, and a receiver that missed it is tried next time. */
-static int sound_alarm(struct watch *watch, struct wr_memory *memory)
+static int sound_alarm(struct watch *watch, struct wr_witness_memory *memory)
 {
 	struct wr_buffer line = {.arena = memory->arena};
 	struct wr_alarm *alarm = &memory->alarm;
-	const char *evidence = wr_memory_evidence(memory, "");
+	const char *evidence = wr_witness_memory_evidence(memory, "");
 	char time[WR_TIME_SIZE];
 
-	if (wr_memory_save(memory) != WR_OK)
+	if (wr_witness_memory_save(memory) != WR_OK)
 		cli_complain("the alarm could not be saved: %s", wr_error_message());
 	if (!alarm->was_told && watch->notify.receiver_count > 0) {
 		alarm->was_told = wr_witness_tell(&watch->notify, memory, "alarm", alarm->detail);
-		if (alarm->was_told && wr_memory_save(memory) != WR_OK)
+		if (alarm->was_told && wr_witness_memory_save(memory) != WR_OK)
 			cli_log(wr_error_message());
 	}
 	if (watch->cli->json) {
@@ -119,7 +119,7 @@ static int sound_alarm(struct watch *watch, struct wr_memory *memory)
 }
 
 /* A refused key or a damaged ledger does not mend itself, and a rollback can cause either. */
-static bool is_silence(const struct watch *watch, const struct wr_memory *memory,
+static bool is_silence(const struct watch *watch, const struct wr_witness_memory *memory,
 		       const struct wr_round *round)
 {
 	int64_t elapsed = wr_time_now() - memory->heard;
@@ -128,7 +128,8 @@ static bool is_silence(const struct watch *watch, const struct wr_memory *memory
 	       round->fault == WR_DAMAGED || elapsed < 0 || elapsed >= watch->longest_silence;
 }
 
-static int say_unheard(struct watch *watch, struct wr_memory *memory, const struct wr_round *round)
+static int say_unheard(struct watch *watch, struct wr_witness_memory *memory,
+		       const struct wr_round *round)
 {
 	struct wr_buffer line = {.arena = memory->arena};
 	bool is_silent = is_silence(watch, memory, round);
@@ -154,7 +155,7 @@ static int say_unheard(struct watch *watch, struct wr_memory *memory, const stru
 	    watch->notify.receiver_count > 0) {
 		memory->silence_was_told =
 			wr_witness_tell(&watch->notify, memory, "silence", round->detail);
-		status = wr_memory_save(memory);
+		status = wr_witness_memory_save(memory);
 	}
 	return status;
 }
@@ -163,9 +164,9 @@ static int take_turn(struct watch *watch, struct wr_arena *arena)
 {
 	const char *key = cli_option(watch->cli, "key");
 	const char *pinned = NULL;
-	struct wr_memory memory;
+	struct wr_witness_memory memory;
 	struct wr_round round = {0};
-	int status = wr_memory_open(&memory, arena, folder_of(watch->cli), true);
+	int status = wr_witness_memory_open(&memory, arena, folder_of(watch->cli), true);
 
 	if (status != WR_OK)
 		return status;
@@ -184,7 +185,7 @@ static int take_turn(struct watch *watch, struct wr_arena *arena)
 	if (round.fault != WR_OK)
 		return say_unheard(watch, &memory, &round);
 
-	status = wr_memory_save(&memory);
+	status = wr_witness_memory_save(&memory);
 	return status == WR_OK ? say_passed(watch, arena, &round, pinned) : status;
 }
 
@@ -274,14 +275,14 @@ const struct cli_command cli_witness_command = {
 	.run = witness,
 };
 
-static int open_alarm(struct wr_memory *out, struct cli *cli)
+static int open_alarm(struct wr_witness_memory *out, struct cli *cli)
 {
 	const char *note = cli_option(cli, "note");
 
 	if (note != NULL && wr_text_valid_length(note, strlen(note)) < strlen(note))
 		return wr_fail(WR_INVALID, "--note is not UTF-8 text");
 
-	int status = wr_memory_open(out, &cli->arena, folder_of(cli), false);
+	int status = wr_witness_memory_open(out, &cli->arena, folder_of(cli), false);
 
 	if (status == WR_OK && out->alarm.kind == NULL)
 		return wr_fail(WR_REFUSED, "there is no alarm in %s", out->folder);
@@ -291,7 +292,7 @@ static int open_alarm(struct wr_memory *out, struct cli *cli)
 static int accept_history(struct cli *cli)
 {
 	struct wr_buffer line = {.arena = &cli->arena};
-	struct wr_memory memory;
+	struct wr_witness_memory memory;
 	struct wr_round round;
 	int status = open_alarm(&memory, cli);
 
@@ -328,7 +329,7 @@ const struct cli_command cli_witness_accept_command = {
 static int dismiss(struct cli *cli)
 {
 	struct wr_buffer line = {.arena = &cli->arena};
-	struct wr_memory memory;
+	struct wr_witness_memory memory;
 	int status = open_alarm(&memory, cli);
 
 	if (status == WR_OK && memory.checkpoint == NULL)
@@ -336,9 +337,9 @@ static int dismiss(struct cli *cli)
 			       "no checkpoint has passed yet, so there is none to go back "
 			       "to; use `witness accept --key VKEY`, or another --folder");
 	if (status == WR_OK)
-		status = wr_memory_end_alarm(&memory, "dismissed", cli_option(cli, "note"));
+		status = wr_witness_memory_end_alarm(&memory, "dismissed", cli_option(cli, "note"));
 	if (status == WR_OK)
-		status = wr_memory_save(&memory);
+		status = wr_witness_memory_save(&memory);
 	if (status != WR_OK)
 		return status;
 	if (cli->json) {

@@ -25,7 +25,7 @@ static int fail_on(const char *path)
 	return wr_fail(WR_UNAVAILABLE, "%s: %s", path, strerror(errno));
 }
 
-static const char *path_of(const struct wr_memory *memory, const char *name)
+static const char *path_of(const struct wr_witness_memory *memory, const char *name)
 {
 	return wr_arena_printf(memory->arena, "%s/%s", memory->folder, name);
 }
@@ -57,7 +57,7 @@ static int64_t time_in(const json_t *object, const char *name)
 	return text != NULL && wr_time_parse(&time, text) ? time : 0;
 }
 
-static bool read_record(struct wr_memory *memory, const json_t *record)
+static bool read_record(struct wr_witness_memory *memory, const json_t *record)
 {
 	const json_t *alarm = wr_json_get(record, "alarm");
 
@@ -82,7 +82,7 @@ static bool read_record(struct wr_memory *memory, const json_t *record)
 }
 
 /* A witness that started afresh by itself would accept whatever history it was shown next. */
-static int load(struct wr_memory *memory)
+static int load(struct wr_witness_memory *memory)
 {
 	const char *path = path_of(memory, RECORD);
 	const char *copy = path_of(memory, CHECKPOINT);
@@ -106,9 +106,10 @@ static int load(struct wr_memory *memory)
 		       wr_error_message());
 }
 
-int wr_memory_open(struct wr_memory *out, struct wr_arena *arena, const char *folder, bool create)
+int wr_witness_memory_open(struct wr_witness_memory *out, struct wr_arena *arena,
+			   const char *folder, bool create)
 {
-	*out = (struct wr_memory){arena, folder};
+	*out = (struct wr_witness_memory){arena, folder};
 	if (create && mkdir(folder, 0700) != 0 && errno != EEXIST)
 		return fail_on(folder);
 
@@ -117,7 +118,7 @@ int wr_memory_open(struct wr_memory *out, struct wr_arena *arena, const char *fo
 	return status == WR_OK ? load(out) : status;
 }
 
-const char *wr_memory_evidence(const struct wr_memory *memory, const char *suffix)
+const char *wr_witness_memory_evidence(const struct wr_witness_memory *memory, const char *suffix)
 {
 	char time[WR_TIME_SIZE];
 
@@ -140,7 +141,7 @@ static void put_alarm(struct wr_buffer *out, const struct wr_alarm *alarm)
 }
 
 /* Leaves the object open. */
-static void start_record(struct wr_buffer *out, const struct wr_memory *memory)
+static void start_record(struct wr_buffer *out, const struct wr_witness_memory *memory)
 {
 	wr_buffer_char(out, '{');
 	wr_json_put_text(out, "format", FORMAT);
@@ -153,14 +154,15 @@ static void start_record(struct wr_buffer *out, const struct wr_memory *memory)
 		put_alarm(out, &memory->alarm);
 }
 
-static int write_file(const struct wr_memory *memory, const char *path, const char *text)
+static int write_file(const struct wr_witness_memory *memory, const char *path, const char *text)
 {
 	if (path == NULL)
 		return wr_no_memory();
 	return text == NULL ? WR_OK : wr_file_replace(memory->arena, path, text, WR_OWNER_ONLY);
 }
 
-static int finish_record(struct wr_buffer *record, const struct wr_memory *memory, const char *path)
+static int finish_record(struct wr_buffer *record, const struct wr_witness_memory *memory,
+			 const char *path)
 {
 	wr_buffer_text(record, "}\n");
 	return record->failed ? wr_no_memory() : write_file(memory, path, record->data);
@@ -176,16 +178,18 @@ static int sync_folder(const char *folder)
 	return status;
 }
 
-static int write_evidence(const struct wr_memory *memory)
+static int write_evidence(const struct wr_witness_memory *memory)
 {
-	int status = write_file(memory, wr_memory_evidence(memory, ".kept"), memory->checkpoint);
+	int status =
+		write_file(memory, wr_witness_memory_evidence(memory, ".kept"), memory->checkpoint);
 
 	if (status != WR_OK)
 		return status;
-	return write_file(memory, wr_memory_evidence(memory, ".offered"), memory->alarm.checkpoint);
+	return write_file(memory, wr_witness_memory_evidence(memory, ".offered"),
+			  memory->alarm.checkpoint);
 }
 
-int wr_memory_save(const struct wr_memory *memory)
+int wr_witness_memory_save(const struct wr_witness_memory *memory)
 {
 	struct wr_buffer record = {.arena = memory->arena};
 
@@ -200,7 +204,8 @@ int wr_memory_save(const struct wr_memory *memory)
 	return status == WR_OK ? sync_folder(memory->folder) : status;
 }
 
-int wr_memory_end_alarm(struct wr_memory *memory, const char *outcome, const char *note)
+int wr_witness_memory_end_alarm(struct wr_witness_memory *memory, const char *outcome,
+				const char *note)
 {
 	struct wr_buffer record = {.arena = memory->arena};
 
@@ -211,7 +216,8 @@ int wr_memory_end_alarm(struct wr_memory *memory, const char *outcome, const cha
 	int status = write_evidence(memory);
 
 	if (status == WR_OK)
-		status = finish_record(&record, memory, wr_memory_evidence(memory, ".json"));
+		status =
+			finish_record(&record, memory, wr_witness_memory_evidence(memory, ".json"));
 	if (status == WR_OK)
 		memory->alarm = (struct wr_alarm){0};
 	return status;

@@ -13,7 +13,7 @@ struct wr_alarm {
 	bool was_told; /* to every receiver */
 };
 
-struct wr_memory {
+struct wr_witness_memory {
 	struct wr_arena *arena;
 	const char *folder;
 
@@ -28,15 +28,17 @@ struct wr_memory {
  * Waits for any other process to finish with the folder, and holds it until the arena is reset.
  * So a question to the server is always newer than the checkpoint that its answer must extend.
  */
-int wr_memory_open(struct wr_memory *out, struct wr_arena *arena, const char *folder, bool create);
+int wr_witness_memory_open(struct wr_witness_memory *out, struct wr_arena *arena,
+			   const char *folder, bool create);
 
 /* On WR_OK it is on disk, with the evidence of any alarm. */
-int wr_memory_save(const struct wr_memory *memory);
+int wr_witness_memory_save(const struct wr_witness_memory *memory);
 
 /* The file of the alarm's evidence whose name ends in `suffix`. Null if memory runs out. */
-const char *wr_memory_evidence(const struct wr_memory *memory, const char *suffix);
+const char *wr_witness_memory_evidence(const struct wr_witness_memory *memory, const char *suffix);
 
 /* Ends the alarm, and notes beside its evidence how and why. `note` may be null. */
-int wr_memory_end_alarm(struct wr_memory *memory, const char *outcome, const char *note);
+int wr_witness_memory_end_alarm(struct wr_witness_memory *memory, const char *outcome,
+				const char *note);
 
 #endif

@@ -8,14 +8,14 @@
 
 struct news {
 	const struct wr_notify_options *options;
-	const struct wr_memory *memory;
+	const struct wr_witness_memory *memory;
 	const char *type;
 	const char *detail;
 };
 
 static void write_event(struct wr_buffer *out, const struct news *news)
 {
-	const struct wr_memory *memory = news->memory;
+	const struct wr_witness_memory *memory = news->memory;
 	const struct wr_alarm *alarm = &memory->alarm;
 
 	wr_buffer_printf(out, "{\"type\":\"witness.%s\"", news->type);
@@ -46,7 +46,7 @@ static void write_for_slack(struct wr_buffer *out, const struct news *news)
 /* The same for each attempt, so that a receiver can drop repeats. */
 static const char *message_id(const struct news *news)
 {
-	const struct wr_memory *memory = news->memory;
+	const struct wr_witness_memory *memory = news->memory;
 	int64_t time = memory->alarm.kind != NULL ? memory->alarm.time : memory->heard;
 
 	return wr_arena_printf(memory->arena, "msg_%s_%lld", news->type, (long long)time);
@@ -75,8 +75,8 @@ static bool deliver(const struct news *news, const struct wr_receiver *receiver,
 	}
 }
 
-bool wr_witness_tell(const struct wr_notify_options *options, const struct wr_memory *memory,
-		     const char *type, const char *detail)
+bool wr_witness_tell(const struct wr_notify_options *options,
+		     const struct wr_witness_memory *memory, const char *type, const char *detail)
 {
 	const struct news news = {options, memory, type, detail};
 	struct wr_http_client *http = NULL;

@@ -10,7 +10,7 @@
 
 struct look {
 	struct wr_round *round;
-	struct wr_memory *memory;
+	struct wr_witness_memory *memory;
 	struct wr_arena *arena;
 	struct wr_client *client;
 	struct wr_verifiers keys;
@@ -82,7 +82,7 @@ static int take_first_key(struct look *look)
 
 static int recall(struct look *look)
 {
-	const struct wr_memory *memory = look->memory;
+	const struct wr_witness_memory *memory = look->memory;
 	int status = wr_verifiers_parse(&look->keys, look->arena, memory->keys);
 
 	if (status == WR_OK && memory->checkpoint != NULL)
@@ -174,8 +174,8 @@ static int require_growth(struct look *look, const struct wr_checkpoint *offered
 	return status == WR_OK ? require_proof(look, offered, answer) : status;
 }
 
-static int keep(struct wr_round *round, struct wr_memory *memory, const struct wr_verifiers *keys,
-		const struct wr_verifier *signer, const char *note)
+static int keep(struct wr_round *round, struct wr_witness_memory *memory,
+		const struct wr_verifiers *keys, const struct wr_verifier *signer, const char *note)
 {
 	int status = wr_verifiers_format(&memory->keys, memory->arena, keys);
 
@@ -188,7 +188,7 @@ static int keep(struct wr_round *round, struct wr_memory *memory, const struct w
 
 static int judge(struct look *look, const json_t *answer)
 {
-	struct wr_memory *memory = look->memory;
+	struct wr_witness_memory *memory = look->memory;
 	struct wr_checkpoint offered;
 	struct wr_checkpoint unused;
 	struct wr_verifier signer;
@@ -207,7 +207,8 @@ static int judge(struct look *look, const json_t *answer)
 	return keep(look->round, memory, &look->keys, &signer, wr_json_text(answer, "checkpoint"));
 }
 
-int wr_witness_look(struct wr_round *out, struct wr_memory *memory, struct wr_client *client)
+int wr_witness_look(struct wr_round *out, struct wr_witness_memory *memory,
+		    struct wr_client *client)
 {
 	struct look look = {out, memory, memory->arena, client};
 	json_t *answer = NULL;
@@ -226,7 +227,7 @@ int wr_witness_look(struct wr_round *out, struct wr_memory *memory, struct wr_cl
 	return status == WR_STOP ? WR_OK : status;
 }
 
-int wr_witness_pin(struct wr_memory *memory, const char *keys)
+int wr_witness_pin(struct wr_witness_memory *memory, const char *keys)
 {
 	struct wr_verifiers given;
 	struct wr_verifiers known;
@@ -249,7 +250,7 @@ int wr_witness_pin(struct wr_memory *memory, const char *keys)
 		       memory->folder);
 }
 
-int wr_witness_accept(struct wr_round *out, struct wr_memory *memory, const char *keys,
+int wr_witness_accept(struct wr_round *out, struct wr_witness_memory *memory, const char *keys,
 		      const char *note)
 {
 	const struct wr_alarm alarm = memory->alarm;
@@ -273,11 +274,11 @@ int wr_witness_accept(struct wr_round *out, struct wr_memory *memory, const char
 			       wr_error_message());
 	}
 	if (status == WR_OK)
-		status = wr_memory_end_alarm(memory, "accepted", note);
+		status = wr_witness_memory_end_alarm(memory, "accepted", note);
 	if (status != WR_OK)
 		return status;
 
 	*out = (struct wr_round){.size = offered.size};
 	status = keep(out, memory, &trusted, &signer, alarm.checkpoint);
-	return status == WR_OK ? wr_memory_save(memory) : status;
+	return status == WR_OK ? wr_witness_memory_save(memory) : status;
 }

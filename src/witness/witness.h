@@ -22,20 +22,21 @@ struct wr_round {
  * Asks for the latest checkpoint and judges it. It changes the memory, but does not save it. With
  * no keys in the memory, it takes the server's word for them.
  */
-int wr_witness_look(struct wr_round *out, struct wr_memory *memory, struct wr_client *client);
+int wr_witness_look(struct wr_round *out, struct wr_witness_memory *memory,
+		    struct wr_client *client);
 
 /* Starts from these keys. Later, WR_INVALID unless one of them is among those remembered. */
-int wr_witness_pin(struct wr_memory *memory, const char *keys);
+int wr_witness_pin(struct wr_witness_memory *memory, const char *keys);
 
 /*
  * Makes the checkpoint that raised the alarm the one to extend, and saves that. It must be signed
  * by a key in force, among `keys` or, if that is null, among those that the witness knows.
  */
-int wr_witness_accept(struct wr_round *out, struct wr_memory *memory, const char *keys,
+int wr_witness_accept(struct wr_round *out, struct wr_witness_memory *memory, const char *keys,
 		      const char *note);
 
 /* tell.c: `type` is "alarm" or "silence". False, after logging why, if a receiver missed it. */
-bool wr_witness_tell(const struct wr_notify_options *options, const struct wr_memory *memory,
-		     const char *type, const char *detail);
+bool wr_witness_tell(const struct wr_notify_options *options,
+		     const struct wr_witness_memory *memory, const char *type, const char *detail);
 
 #endif
