@@ -39,6 +39,7 @@ static int read_policy_file(struct wr_checkup *checkup, struct cli *cli)
 
 static void examine_server(struct wr_checkup *checkup, struct cli *cli)
 {
+	checkup->ca_file = cli_variable("WARRANT_CA_FILE");
 	if (!wr_checkup_server(checkup, cli_server(cli)))
 		return;
 	if (cli_connect(cli, false) == WR_OK)
@@ -117,7 +118,7 @@ static int doctor(struct cli *cli)
 	if (status != WR_OK)
 		return status;
 
-	wr_checkup_browser(&checkup);
+	wr_checkup_browser(&checkup, cli_variable("WARRANT_CHROMIUM"));
 	if (cli_server(cli) != NULL)
 		examine_server(&checkup, cli);
 	else

@@ -84,8 +84,8 @@ static void say_duties(const json_t *report)
 	cli_say("  - Ids from %s on are given out again. Drop older receipts and review links "
 		"that name them.",
 		cli_text(report, "id"));
-	cli_say("  - A witness or a saved checkpoint will report a rollback. Start it again from "
-		"`warrant checkpoint`.");
+	cli_say("  - A witness will report a rollback or a fork. Run "
+		"`warrant witness accept` there.");
 }
 
 static void say_restored(struct cli *cli, const json_t *report)
@@ -95,7 +95,7 @@ static void say_restored(struct cli *cli, const json_t *report)
 		cli_text(report, "id"), cli_text(report, "hold"));
 	if (wr_json_get(report, "replaced") != NULL) {
 		cli_say("The replaced ledger is kept as %s.", cli_text(report, "replaced"));
-		cli_say("Repeated from it: %s, %s, and the revocations of keys.",
+		cli_say("Repeated from it: %s, %s, and the revocations and rotations of keys.",
 			count_of(cli, report, "holdsRepeated", "hold", "holds"),
 			count_of(cli, report, "erasuresRepeated", "erasure", "erasures"));
 	}

@@ -31,6 +31,7 @@ struct wr_checkup {
 	const char *policy_file;   /* null if there is none */
 	const char *policy_digest; /* null if that file does not load */
 	const char *policy_fault;
+	const char *ca_file; /* the only authorities to trust, or null for the system's */
 
 	const char *tenant; /* the one under examination */
 	struct wr_symptom *symptoms;
@@ -67,7 +68,10 @@ void wr_checkup_ledger(struct wr_checkup *checkup, struct wr_client *client);
 /* machine.c */
 void wr_checkup_disk(struct wr_checkup *checkup, const char *folder);
 void wr_checkup_file_system(struct wr_checkup *checkup, const char *real_path, uint32_t type);
-void wr_checkup_browser(struct wr_checkup *checkup);
+void wr_checkup_browser(struct wr_checkup *checkup, const char *given);
+
+/* postgres.c: false if the database does not answer. */
+bool wr_checkup_postgres(struct wr_checkup *checkup, const char *url);
 
 /* sqlite.c: the file of the tenant under examination. */
 void wr_checkup_sqlite(struct wr_checkup *checkup, const char *folder);

@@ -39,12 +39,11 @@ static void check_clock(struct wr_checkup *checkup, struct wr_client *client)
 		wr_checkup_note(checkup, "clock", WR_HEALTHY, NULL,
 				"it is not behind the last entry");
 	else
-		wr_checkup_note(
-			checkup, "clock", lead < HARMFUL_LEAD ? WR_WORRYING : WR_FAILING,
-			"Set the clock by NTP. Until it catches up, the ledger's time stands "
-			"still, so nothing expires and no budget refills",
-			"the last entry is %lld seconds in the future",
-			(long long)(lead / WR_SECOND));
+		wr_checkup_note(checkup, "clock", lead < HARMFUL_LEAD ? WR_WORRYING : WR_FAILING,
+				"Set the clock by NTP: until it catches up, warrants and reviews "
+				"may last too long",
+				"the last entry is %lld seconds in the future",
+				(long long)(lead / WR_SECOND));
 }
 
 static void check_mode(struct wr_checkup *checkup, const json_t *shown)
@@ -190,8 +189,7 @@ static void check_receipts(struct wr_checkup *checkup, struct wr_client *client)
 		return;
 	if (missing == 0)
 		wr_checkup_note(checkup, "receipts", WR_HEALTHY, NULL,
-				"none is missing among the last %zu redemptions over an hour old",
-				read);
+				"none is missing among the last redemptions over an hour old");
 	else
 		wr_checkup_note(
 			checkup, "receipts", WR_WORRYING,
@@ -227,6 +225,25 @@ static void check_keys(struct wr_checkup *checkup, struct wr_client *client)
 				"none is about to expire, and no admin key lasts for ever");
 }
 
+static void check_tenancy(struct wr_checkup *checkup, struct wr_client *client)
+{
+	const json_t *usage = wr_checkup_call(checkup, "tenant", client, "usage", json_object());
+	const json_t *months = wr_json_get(usage, "months");
+	const json_t *month = json_array_get(months, json_array_size(months) - 1);
+
+	if (wr_json_is_true(usage, "suspended"))
+		wr_checkup_note(checkup, "tenant", WR_WORRYING,
+				"`warrant tenant resume NAME` ends that",
+				"it is suspended, so nothing is decided");
+	else if (wr_text_equal(wr_json_text(month, "cap"), "hard") &&
+		 wr_json_integer(month, "remaining", 0) == 0)
+		wr_checkup_note(checkup, "tenant", WR_WORRYING, "`warrant tenant quota` raises it",
+				"this month's quota is used up, so nothing is decided");
+	else if (usage != NULL)
+		wr_checkup_note(checkup, "tenant", WR_HEALTHY, NULL,
+				"no suspension or quota stops it");
+}
+
 static void check_overlap(struct wr_checkup *checkup, struct wr_client *client)
 {
 	const json_t *answer =
@@ -249,6 +266,7 @@ void wr_checkup_ledger(struct wr_checkup *checkup, struct wr_client *client)
 	check_clock(checkup, client);
 	check_policy(checkup, client);
 	check_receipts(checkup, client);
+	check_tenancy(checkup, client);
 	check_keys(checkup, client);
 	check_overlap(checkup, client);
 }

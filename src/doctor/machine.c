@@ -7,6 +7,7 @@
 #include <sys/statfs.h>
 #include <unistd.h>
 
+#include "browse/page/process.h"
 #include "doctor/checkup.h"
 
 #define MEBIBYTE (1024 * 1024)
@@ -81,29 +82,20 @@ void wr_checkup_disk(struct wr_checkup *checkup, const char *folder)
 	wr_checkup_file_system(checkup, real_path, (uint32_t)disk.f_type);
 }
 
-static const char *find_on_path(struct wr_arena *arena, const char *name)
+void wr_checkup_browser(struct wr_checkup *checkup, const char *given)
 {
-	const char *folders = getenv("PATH");
-	char *rest = wr_arena_string(arena, folders != NULL ? folders : "");
+	static const char advice[] =
+		"Only `warrant browse` needs Chromium: install it, or name it in WARRANT_CHROMIUM";
+	const char *path = NULL;
 
-	while (rest != NULL) {
-		const char *path = wr_arena_printf(arena, "%s/%s", strsep(&rest, ":"), name);
-
-		if (path != NULL && access(path, X_OK) == 0)
-			return path;
-	}
-	return NULL;
-}
-
-void wr_checkup_browser(struct wr_checkup *checkup)
-{
-	const char *path = find_on_path(checkup->arena, "chromium");
-
-	if (path != NULL)
-		wr_checkup_note(checkup, "browser", WR_HEALTHY, NULL, "%s", path);
+	if (wr_browser_find(&path, checkup->arena, given) != WR_OK)
+		wr_checkup_note(checkup, "browser", WR_WORRYING, advice,
+				"there is none on the PATH");
+	else if (strchr(path, '/') == NULL)
+		wr_checkup_note(checkup, "browser", WR_UNCHECKED, NULL, "%s is not a path", path);
+	else if (access(path, X_OK) != 0)
+		wr_checkup_note(checkup, "browser", WR_WORRYING, advice, "%s: %s", path,
+				strerror(errno));
 	else
-		wr_checkup_note(
-			checkup, "browser", WR_WORRYING,
-			"Install Chromium if you use `warrant browse`; nothing else needs it",
-			"there is no Chromium on the PATH");
+		wr_checkup_note(checkup, "browser", WR_HEALTHY, NULL, "%s", path);
 }

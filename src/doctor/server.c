@@ -16,9 +16,13 @@
 #define NOTICEABLE_SKEW (5 * WR_SECOND)
 #define HARMFUL_SKEW WR_MINUTE
 
+#define RENEWAL_NOTICE (14 * WR_DAY)
+
 struct probe {
 	int64_t date; /* 0 if the server gave none */
 	size_t received;
+	bool distrusted;
+	int64_t certificate_expiry; /* 0 without TLS */
 };
 
 static bool check_transport(struct wr_checkup *checkup, const char *url)
@@ -32,22 +36,16 @@ static bool check_transport(struct wr_checkup *checkup, const char *url)
 		return false;
 	}
 
-	const char *plain = wr_text_after(origin, "http://");
-	char host[256] = "";
+	bool is_plain = wr_text_after(origin, "http://") != NULL;
 
-	if (plain != NULL) {
-		size_t length = plain[0] == '[' ? strcspn(plain, "]") + 1 : strcspn(plain, ":");
-
-		snprintf(host, sizeof(host), "%.*s", (int)length, plain);
-	}
-	if (plain != NULL && !wr_host_is_loopback(host)) {
+	if (is_plain && !wr_url_is_loopback(url)) {
 		wr_checkup_note(checkup, "transport", WR_FAILING,
 				"Use https://. The key was not sent, so nothing more was checked",
 				"%s would get keys and warrants in plain HTTP", origin);
 		return false;
 	}
 	wr_checkup_note(checkup, "transport", WR_HEALTHY, NULL, "%s %s", origin,
-			plain != NULL ? "is on this machine" : "uses TLS");
+			is_plain ? "is on this machine" : "uses TLS");
 	return true;
 }
 
@@ -79,17 +77,20 @@ static int discard(void *context, long http_status, const char *bytes, size_t le
 				 "its answer is too large; is it a warrant server?");
 }
 
-static int ask_if_ready(long *http_status, struct probe *probe, struct wr_arena *arena,
+static int ask_if_ready(long *http_status, struct probe *probe, const struct wr_checkup *checkup,
 			const char *url)
 {
 	struct wr_http_client *http = NULL;
 	struct wr_http_request request = {
-		.url = wr_arena_printf(arena, "%s%sreadyz", url,
+		.url = wr_arena_printf(checkup->arena, "%s%sreadyz", url,
 				       url[strlen(url) - 1] == '/' ? "" : "/"),
 		.timeout_seconds = TIMEOUT_SECONDS,
 		.receive = discard,
 		.header = read_header,
 		.context = probe,
+		.ca_file = checkup->ca_file,
+		.distrusted = &probe->distrusted,
+		.certificate_expiry = &probe->certificate_expiry,
 	};
 	int status = request.url == NULL ? wr_no_memory() : wr_http_client_new(&http);
 
@@ -120,6 +121,16 @@ static void check_skew(struct wr_checkup *checkup, int64_t date, int64_t asked, 
 				(long long)(skew / WR_SECOND), is_ahead ? "ahead of" : "behind");
 }
 
+static void check_expiry(struct wr_checkup *checkup, int64_t expiry)
+{
+	bool is_near = expiry - wr_time_now() < RENEWAL_NOTICE;
+	char time[WR_TIME_SIZE];
+
+	wr_checkup_note(checkup, "certificate", is_near ? WR_WORRYING : WR_HEALTHY,
+			is_near ? "Renew it, and send the server SIGHUP" : NULL,
+			"it is trusted, and expires at %s", wr_time_format(time, expiry));
+}
+
 bool wr_checkup_server(struct wr_checkup *checkup, const char *url)
 {
 	struct probe probe = {0};
@@ -128,12 +139,21 @@ bool wr_checkup_server(struct wr_checkup *checkup, const char *url)
 
 	if (!check_transport(checkup, url))
 		return false;
-	if (ask_if_ready(&http_status, &probe, checkup->arena, url) != WR_OK) {
+
+	int status = ask_if_ready(&http_status, &probe, checkup, url);
+
+	if (probe.distrusted)
+		wr_checkup_note(checkup, "certificate", WR_FAILING,
+				"Renew it, or name its authority's PEM file in WARRANT_CA_FILE",
+				"it is not trusted, has expired or is for another name");
+	else if (status != WR_OK)
 		wr_checkup_note(checkup, "server", WR_FAILING,
 				"Check the address, and that `warrant serve` is running there",
 				"%s", wr_error_message());
+	if (status != WR_OK)
 		return false;
-	}
+	if (probe.certificate_expiry != 0)
+		check_expiry(checkup, probe.certificate_expiry);
 	if (http_status == 200)
 		wr_checkup_note(checkup, "server", WR_HEALTHY, NULL, "it is ready");
 	else

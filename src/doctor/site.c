@@ -4,7 +4,8 @@
 #include "api/local.h"
 #include "doctor/checkup.h"
 
-static const char init_advice[] = "Run `warrant init`, or name a ledger with --state or --server";
+static const char init_advice[] =
+	"Run `warrant init`, or name a ledger with --state, --database or --server";
 static const char access_advice[] = "Run `warrant doctor` as the user who owns the state";
 
 static bool check_folder(struct wr_checkup *checkup, const char *folder)
@@ -85,9 +86,10 @@ static bool check_signatures(struct wr_checkup *checkup, struct wr_ledger *ledge
 			checkup, "head", WR_HEALTHY, NULL, "key %lld signs a tree of size %lld",
 			(long long)ledger->head.key_number, (long long)ledger->head.tree.size);
 	else
-		wr_checkup_note(checkup, "head", WR_FAILING,
-				"`warrant verify` finds the damage. Then restore a backup", "%s",
-				wr_error_message());
+		wr_checkup_note(
+			checkup, "head", WR_FAILING,
+			"`warrant verify` finds the damage. Then `warrant restore` a backup", "%s",
+			wr_error_message());
 	return status == WR_OK;
 }
 
@@ -104,12 +106,13 @@ static bool check_stored(struct wr_checkup *checkup, const struct wr_site *site,
 		wr_checkup_note(checkup, "ledger", WR_FAILING, init_advice,
 				"there is none for the tenant \"%s\"", checkup->tenant);
 	else if (status != WR_OK)
-		wr_checkup_note(checkup, "format", WR_FAILING,
-				"Use the version of warrant that wrote it, or restore a backup",
+		wr_checkup_note(checkup, "store", WR_FAILING,
+				"Use the version of warrant that wrote it and the place where it "
+				"now is, or `warrant restore`",
 				"%s", wr_error_message());
 	if (status != WR_OK)
 		return false;
-	wr_checkup_note(checkup, "format", WR_HEALTHY, NULL, "the ledger has format %d",
+	wr_checkup_note(checkup, "store", WR_HEALTHY, NULL, "it opens, and has format %d",
 			WR_FORMAT_VERSION);
 	if (site->database == NULL)
 		wr_checkup_sqlite(checkup, site->folder);
@@ -164,10 +167,11 @@ void wr_checkup_site(struct wr_checkup *checkup, const struct wr_site *site, con
 		return;
 
 	bool has_secret = check_secret(&secret, checkup, site->folder);
+	bool has_store = site->database == NULL || wr_checkup_postgres(checkup, site->database);
 
 	if (site->database == NULL)
 		wr_checkup_disk(checkup, site->folder);
-	if (has_secret)
+	if (has_secret && has_store)
 		check_tenants(checkup, site, tenant, &secret);
 	wr_wipe(&secret, sizeof(secret));
 }

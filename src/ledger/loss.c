@@ -55,6 +55,16 @@ static int note_hold(struct wr_loss *loss, const struct wr_entry *entry)
 	return WR_OK;
 }
 
+static int note_rotation(struct wr_loss *loss, const struct wr_entry *entry)
+{
+	if (loss->rotation.verifier != NULL)
+		return WR_OK;
+	loss->rotation.key_number = entry->key_number;
+	loss->rotation.overlap_ends = entry->overlap_ends;
+	loss->rotation.verifier = wr_arena_string(loss->arena, entry->verifier);
+	return loss->rotation.verifier != NULL ? WR_OK : wr_no_memory();
+}
+
 static int note_entry(struct wr_loss *loss, struct wr_arena *arena, const struct wr_entry *entry)
 {
 	switch (entry->kind) {
@@ -69,6 +79,8 @@ static int note_entry(struct wr_loss *loss, struct wr_arena *arena, const struct
 		/* The backup has only the secret that was replaced, perhaps because it leaked. */
 		return wr_texts_add(&loss->revoked, loss->arena,
 				    wr_arena_string(loss->arena, entry->replaces));
+	case WR_KIND_ROTATION:
+		return note_rotation(loss, entry);
 	case WR_KIND_HOLD:
 		return note_hold(loss, entry);
 	case WR_KIND_RELEASE:

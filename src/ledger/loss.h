@@ -26,6 +26,7 @@ struct wr_loss {
 	struct wr_hold *holds;    /* placed, and not lifted */
 	size_t hold_count;
 	struct wr_indexes lifted;
+	struct wr_entry rotation; /* the last of the signing key; zeroed if there is none */
 };
 
 /* Both stores are in a transaction. */

@@ -2,6 +2,7 @@
 
 #include "base/json_write.h"
 #include "ledger/read.h"
+#include "ledger/rotation.h"
 #include "ledger/state.h"
 
 /* The payload gets one text, unless that is null. */
@@ -121,8 +122,12 @@ static int repeat_erasures(struct wr_buffer *report, struct wr_ledger *ledger,
 int wr_restore_mark(struct wr_buffer *report, struct wr_ledger *ledger, const struct wr_loss *loss,
 		    bool revokes_all_keys)
 {
+	int64_t rotations = 0;
 	int status = void_and_hold(report, ledger);
 
+	if (status == WR_OK)
+		status = wr_rotation_repeat(&rotations, ledger, &loss->rotation);
+	wr_json_put_integer(report, "rotationsRepeated", rotations);
 	if (status == WR_OK)
 		status = repeat_holds(report, ledger, loss);
 	if (status == WR_OK)

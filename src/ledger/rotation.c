@@ -47,6 +47,42 @@ int wr_rotation_prepare(struct wr_entry *entry, struct wr_ledger *ledger, struct
 	return status;
 }
 
+static int append_repeat(struct wr_ledger *ledger, int64_t overlap)
+{
+	struct wr_buffer payload = {.arena = &ledger->scratch};
+	struct wr_record record = {0};
+	int status = wr_rotation_prepare(&record.entry, ledger, &ledger->scratch, overlap);
+
+	if (status == WR_OK)
+		status = wr_payload_start(&payload);
+	wr_json_put_text(&payload, "note", "It was in the ledger that a restore replaced.");
+	return status == WR_OK ? wr_ledger_append(&record, ledger, &payload) : status;
+}
+
+int wr_rotation_repeat(int64_t *count, struct wr_ledger *ledger, const struct wr_entry *lost)
+{
+	struct wr_signer signer;
+	const char *key = NULL;
+
+	*count = 0;
+	if (lost->key_number <= ledger->head.key_number)
+		return WR_OK;
+
+	int status = wr_ledger_signer(&signer, ledger, lost->key_number);
+
+	if (status == WR_OK)
+		status = wr_verifier_format(&key, &ledger->scratch, &signer.verifier);
+	if (status != WR_OK || !wr_text_equal(key, lost->verifier))
+		return status;
+	for (; status == WR_OK && ledger->head.key_number < lost->key_number; ++*count) {
+		bool overlaps = ledger->head.key_number + 1 == lost->key_number &&
+				lost->overlap_ends > ledger->now;
+
+		status = append_repeat(ledger, overlaps ? lost->overlap_ends - ledger->now : 0);
+	}
+	return status;
+}
+
 static int misplaced(void)
 {
 	return wr_fail(WR_DAMAGED, "the state table misplaces a rotation of the signing key");

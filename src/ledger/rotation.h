@@ -25,6 +25,12 @@ int wr_rotation_follow(struct wr_ledger *ledger);
 int wr_rotation_prepare(struct wr_entry *entry, struct wr_ledger *ledger, struct wr_arena *arena,
 			int64_t overlap);
 
+/*
+ * Appends rotations until the key of `lost` is in force, with what is left of its overlap. `lost`
+ * is an unchecked entry of another history, and is ignored unless the secret gives its key.
+ */
+int wr_rotation_repeat(int64_t *count, struct wr_ledger *ledger, const struct wr_entry *lost);
+
 /* The last rotation among the first `size` entries. If there is none, only `key_number` is set. */
 int wr_rotation_in_force(struct wr_entry *out, struct wr_ledger *ledger, int64_t size);
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "base/time.h"
 
 #define SPARE_HANDLES 16
 #define CONNECT_TIMEOUT_SECONDS 10L
@@ -158,6 +159,7 @@ static CURLcode perform(struct transfer *transfer, const struct curl_slist *head
 		curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
 		result = curl_easy_setopt(handle, CURLOPT_CAINFO, request->ca_file);
 	}
+	curl_easy_setopt(handle, CURLOPT_CERTINFO, (long)(request->certificate_expiry != NULL));
 	curl_easy_setopt(handle, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
 	if (request->body != NULL)
 		curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request->body);
@@ -193,6 +195,23 @@ static int64_t retry_after(CURL *handle)
 	return seconds > 0 ? seconds : 0;
 }
 
+static int64_t certificate_expiry(CURL *handle)
+{
+	struct curl_certinfo *chain = NULL;
+
+	if (curl_easy_getinfo(handle, CURLINFO_CERTINFO, &chain) != CURLE_OK ||
+	    chain->num_of_certs == 0)
+		return 0;
+	for (const struct curl_slist *field = chain->certinfo[0]; field; field = field->next) {
+		const char *date = wr_text_after(field->data, "Expire date:");
+		int64_t seconds = date != NULL ? curl_getdate(date, NULL) : 0;
+
+		if (seconds > 0)
+			return seconds * WR_SECOND;
+	}
+	return 0;
+}
+
 int wr_http_send(long *http_status, struct wr_http_client *client,
 		 const struct wr_http_request *request)
 {
@@ -215,6 +234,8 @@ int wr_http_send(long *http_status, struct wr_http_client *client,
 		*request->retry_after = retry_after(transfer.handle);
 	if (request->unsent != NULL)
 		*request->unsent = sent_nothing(transfer.handle, result);
+	if (request->certificate_expiry != NULL)
+		*request->certificate_expiry = certificate_expiry(transfer.handle);
 	if (request->distrusted != NULL)
 		*request->distrusted = result == CURLE_PEER_FAILED_VERIFICATION ||
 				       result == CURLE_SSL_CACERT_BADFILE;

@@ -37,6 +37,9 @@ struct wr_http_request {
 	const char *ca_file;
 	/* Is set to whether the request failed because the certificate was not accepted. */
 	bool *distrusted;
+	/* Is set to when the server's certificate expires, if this request made a TLS connection.
+	 */
+	int64_t *certificate_expiry;
 };
 
 int wr_http_client_new(struct wr_http_client **out);

@@ -114,7 +114,11 @@ export function recorded(answer: JsonObject, asked: string, name: string, value:
   return answer as unknown as Recorded;
 }
 
-export function redemption(answer: JsonObject, request: JsonObject, verifier?: Verifier[]): Recorded {
+export function redemption(
+  answer: JsonObject,
+  request: JsonObject,
+  verifier?: Verifier[],
+): Recorded {
   const warrant = open(request.warrant, answer, verifier);
   need(warrant.binds(request.action), "the warrant is not for this action");
   return recorded(answer, warrant.id, "redeemed", true);

@@ -32,7 +32,8 @@ function parseVerifier(text: string): Verifier {
   const key = decodeBase64(encoded);
   const id = sha256(`${name ?? ""}\n`, key).subarray(0, 4);
   const lastSize = retired === undefined ? undefined : BigInt(retired);
-  if ((lastSize ?? 0n) >= 2n ** 63n || name === undefined || key[0] !== ED25519 || id.toString("hex") !== stated) {
+  const fits = (lastSize ?? 0n) < 2n ** 63n;
+  if (!fits || name === undefined || key[0] !== ED25519 || id.toString("hex") !== stated) {
     throw new InvalidInput("not a verifier key; `warrant pubkey` prints one");
   }
   const jwk = { kty: "OKP", crv: "Ed25519", x: key.subarray(1).toString("base64url") };

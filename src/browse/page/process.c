@@ -97,7 +97,7 @@ static const char *from_root(struct wr_arena *arena, const char *path)
 	return whole;
 }
 
-static int find_program(const char **out, struct wr_arena *arena, const char *given)
+int wr_browser_find(const char **out, struct wr_arena *arena, const char *given)
 {
 	if (given != NULL) {
 		*out = strchr(given, '/') != NULL ? from_root(arena, given) : given;
@@ -202,7 +202,7 @@ int wr_browser_start(struct wr_browser_process *out, struct wr_arena *arena, con
 {
 	*out = (struct wr_browser_process){0};
 
-	int status = find_program(&out->program, arena, program);
+	int status = wr_browser_find(&out->program, arena, program);
 
 	if (status == WR_OK)
 		status = make_profile(out, arena);

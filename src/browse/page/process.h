@@ -13,6 +13,9 @@ struct wr_browser_process {
 	const char *log;
 };
 
+/* The program that wr_browser_start() would run. One that is `given` is not looked for. */
+int wr_browser_find(const char **out, struct wr_arena *arena, const char *given);
+
 /* A null `program` is looked for on PATH. Call wr_browser_stop() whatever this returns. */
 int wr_browser_start(struct wr_browser_process *out, struct wr_arena *arena, const char *program,
 		     bool visible);
