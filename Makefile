@@ -63,6 +63,7 @@ bench:
 	python3 bench/rollout.py
 	python3 bench/views.py
 	python3 bench/reconcile.py
+	python3 bench/browse.py
 
 # These two run a test of the suite for longer.
 .PHONY: tsan schemathesis
@@ -107,3 +108,4 @@ include console/console.mk
 include fuzz/fuzz.mk
 include packaging/packaging.mk
 include sdk/sdk.mk
+include tests/browse/llama.mk
