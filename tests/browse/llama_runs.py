@@ -49,7 +49,7 @@ def llama(tmp_path_factory):
 
 
 def browse(warrant, llama, board, goal, key=KEY):
-    options = ["--base-url", llama, "--model", "small", "--model-timeout", "9m", "--turns", "4"]
+    options = ["--base-url", llama, "--model", "small", "--model-timeout", "9m", "--turns", "3"]
     done = subprocess.run(
         warrant.command("browse", board["url"], goal, "--json", *options, *SETTLE),
         stdin=subprocess.DEVNULL,

@@ -1,6 +1,7 @@
 """The turn loop and lookahead. tests/net/test_model.py has the client's own cases."""
 
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -30,6 +31,7 @@ from browsing import (
 )
 from desks import button, desk
 from support.mock_model import Answer, call, fails, mock_model, says
+from support.product import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -65,6 +67,12 @@ def test_the_model_gets_the_goal_the_page_and_its_own_turns_back(lenient, serve)
     assert (echo["content"], echo["reasoning_content"]) == ("Let me see.", "Hm.")
     assert [step.get("promptTokens") for step in run.steps("thinking")] == [70, None]
     assert (run.outcome, run.steps("finish")[0]["narration"]) == ("completed", "It ran.")
+
+
+def test_no_tool_has_a_length_that_llama_cpp_cannot_put_in_a_grammar():
+    lengths = re.findall(r'"maxLength": (\d+)', (ROOT / "src/browse/tools.json").read_text())
+
+    assert max(map(int, lengths)) < 2000
 
 
 def test_a_malformed_call_runs_nothing_is_echoed_whole_and_can_be_mended(lenient, serve):
