@@ -47,16 +47,23 @@ struct wr_plane {
 	struct known_key known_keys[KNOWN_KEYS];
 };
 
+/* Takes over the store. */
+static int connect_ledger(struct wr_ledger **out, const struct wr_plane *plane,
+			  struct wr_store *store)
+{
+	int status = wr_ledger_open(out, store, &plane->secret);
+
+	if (status == WR_OK)
+		(*out)->clock = wr_clock_open(&(*out)->arena, plane->site.folder, plane->tenant);
+	return status;
+}
+
 static int open_ledger(struct wr_ledger **out, const struct wr_plane *plane)
 {
 	struct wr_store *store = NULL;
 	int status = wr_site_open_store(&store, &plane->site, plane->tenant, false);
 
-	if (status == WR_OK)
-		status = wr_ledger_open(out, store, &plane->secret);
-	if (status == WR_OK)
-		(*out)->clock = wr_clock_open(&(*out)->arena, plane->site.folder, plane->tenant);
-	return status;
+	return status == WR_OK ? connect_ledger(out, plane, store) : status;
 }
 
 /*
@@ -184,7 +191,7 @@ static int open_state(struct wr_plane *plane, const struct wr_site *site, const 
 	int status = wr_site_open(&store, &plane->secret, &plane->site, tenant, create);
 
 	if (status == WR_OK)
-		status = wr_ledger_open(&ledger, store, &plane->secret);
+		status = connect_ledger(&ledger, plane, store);
 	if (status != WR_OK)
 		return status;
 

@@ -79,6 +79,7 @@ def test_what_cannot_be_erased_is_named(warrant):
     assert erase(warrant, "--target", ADA)[0] == {"d_2": "permanent", "h_3": "permanent"}
 
 
+@pytest.mark.sqlite_files
 @pytest.mark.parametrize("route", ["no-server", "beside-a-server", "through-a-server"])
 def test_no_file_holds_an_erased_recipient(warrant, route):
     budget = "{tools: [issue_refund], per: recipient, window: 24h, count: 9999, over: block}"

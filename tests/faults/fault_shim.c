@@ -1,0 +1,103 @@
+/*
+ * Preloaded into the server, this fails one chosen allocation or statement. The test shares the
+ * file that FAULT_FILE names, in which it sets what is to fail and reads whether that happened.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <postgresql/libpq-fe.h>
+#include <sqlite3.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* faulty.py repeats these two. */
+enum fault {
+	NONE,
+	ALLOCATION,
+	STATEMENT,
+	STATEMENT_RESULT, /* it is carried out, and then reported as failed */
+};
+
+static struct plan {
+	atomic_int fault;
+	atomic_int first; /* the calls that fail, counted from 1 */
+	atomic_int last;
+	atomic_int seen;
+} * plan;
+
+__attribute__((constructor)) static void share_plan(void)
+{
+	int file = open(getenv("FAULT_FILE"), O_RDWR | O_CLOEXEC);
+
+	plan = mmap(NULL, sizeof(*plan), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+	close(file);
+}
+
+static bool strikes(enum fault fault)
+{
+	if (plan == NULL || plan->fault != (int)fault)
+		return false;
+
+	int number = ++plan->seen;
+
+	return number >= plan->first && number <= plan->last;
+}
+
+static void *no_memory(void)
+{
+	errno = ENOMEM;
+	return NULL;
+}
+
+/* AddressSanitizer's own. Finding them with dlsym() would allocate. */
+void *sanitized_malloc(size_t size) __asm__("__interceptor_malloc");
+void *sanitized_calloc(size_t count, size_t size) __asm__("__interceptor_calloc");
+void *sanitized_realloc(void *memory, size_t size) __asm__("__interceptor_realloc");
+
+/* These keep the parameter names of their headers. */
+void *malloc(size_t size)
+{
+	return strikes(ALLOCATION) ? no_memory() : sanitized_malloc(size);
+}
+
+void *calloc(size_t nmemb, size_t size)
+{
+	return strikes(ALLOCATION) ? no_memory() : sanitized_calloc(nmemb, size);
+}
+
+void *realloc(void *ptr, size_t size)
+{
+	return strikes(ALLOCATION) ? no_memory() : sanitized_realloc(ptr, size);
+}
+
+int sqlite3_step(sqlite3_stmt *statement)
+{
+	int (*step)(sqlite3_stmt *) = dlsym(RTLD_NEXT, "sqlite3_step");
+
+	if (strikes(STATEMENT))
+		return SQLITE_IOERR;
+
+	int result = step(statement);
+
+	return strikes(STATEMENT_RESULT) ? SQLITE_IOERR : result;
+}
+
+int PQsendQueryPrepared(PGconn *conn, const char *stmtName, int nParams,
+			const char *const *paramValues, const int *paramLengths,
+			const int *paramFormats, int resultFormat)
+{
+	__typeof__(PQsendQueryPrepared) *send = dlsym(RTLD_NEXT, "PQsendQueryPrepared");
+
+	return !strikes(STATEMENT) &&
+	       send(conn, stmtName, nParams, paramValues, paramLengths, paramFormats, resultFormat);
+}
+
+ExecStatusType PQresultStatus(const PGresult *res)
+{
+	__typeof__(PQresultStatus) *status = dlsym(RTLD_NEXT, "PQresultStatus");
+
+	return strikes(STATEMENT_RESULT) ? PGRES_FATAL_ERROR : status(res);
+}
