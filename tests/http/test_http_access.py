@@ -91,7 +91,11 @@ class Owner:
         }
         self.spare = self.ask("keys", {"name": f"{PRIVATE}-2", "role": "agent"})["name"]
         self.decision = granted[0]["id"]
+        self.ask("admissions", refund(action="wire"))
+        suggestion = self.ask("suggestions")["suggestions"][0]["id"]
         self.ids = {
+            "suggestion-accept": suggestion,
+            "suggestion-dismiss": suggestion,
             "review-show": held[0],
             "review-approve": held[0],
             "review-reject": held[1],
