@@ -113,7 +113,7 @@ def test_names_stay_text_in_a_spreadsheet(warrant):
 
 def test_a_tenant_that_cannot_be_read_is_named_and_fails_the_report(warrant):
     as_tenant(warrant, "other").apply().decide(refund())
-    execute(warrant, "DELETE FROM head")
+    execute(warrant, "UPDATE head SET checkpoint = 'x' || checkpoint")
     result = warrant.run("usage", "--all-tenants", "--csv", expect=1)
     assert "default is left out" in result.err
     assert [(row["tenant"], row["decisions"]) for row in rows(result.out)] == [("other", "1")]
