@@ -93,16 +93,22 @@ static int read_digits(const char *text, int width)
 	return value;
 }
 
+/* The colon may be left out, as strftime's %z does. */
 static bool read_offset(int64_t *out, const char *text)
 {
 	*out = 0;
 	if (wr_text_equal_folded(text, "Z"))
 		return true;
-	if ((!has_shape(text, "+00:00") && !has_shape(text, "-00:00")) || text[6] != '\0')
+	if (!has_shape(text, "+00") && !has_shape(text, "-00"))
+		return false;
+
+	const char *rest = text[3] == ':' ? text + 4 : text + 3;
+
+	if (!has_shape(rest, "00") || rest[2] != '\0')
 		return false;
 
 	int hours = read_digits(text + 1, 2);
-	int minutes = read_digits(text + 4, 2);
+	int minutes = read_digits(rest, 2);
 
 	*out = (hours * WR_HOUR + minutes * WR_MINUTE) * (text[0] == '-' ? -1 : 1);
 	return hours < 24 && minutes < 60;

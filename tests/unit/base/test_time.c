@@ -48,6 +48,7 @@ static void each_spelling_of_an_instant_gives_the_same_time(void **state UNUSED)
 		"2024-02-29t12:00:00.500000999z",
 		"2024-02-29 17:30:00.50+05:30",
 		"2024-02-28T23:00:00.5-13:00",
+		"2024-02-29T17:30:00.5+0530",
 	};
 
 	for (size_t i = 0; i < WR_COUNT(spellings); i++) {
@@ -72,6 +73,8 @@ static void impossible_and_ambiguous_times_are_refused(void **state UNUSED)
 		"2026-12-25T10:05:61Z",
 		"2026-12-25T10:05:00.Z",
 		"2026-12-25T10:05:00+24:00",
+		"2026-12-25T10:05:00+530",
+		"2026-12-25T10:05:00+05:",
 		"2026-12-25T10:05:00Z ",
 		"01/02/2026 10:05:00Z",
 	};
