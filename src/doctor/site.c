@@ -1,5 +1,7 @@
 /* Local state: the folder, its secret, and whether each ledger opens under that secret. */
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "api/local.h"
 #include "doctor/checkup.h"
@@ -31,7 +33,10 @@ static bool check_folder(struct wr_checkup *checkup, const char *folder)
 
 static bool check_secret(struct wr_hash *out, struct wr_checkup *checkup, const char *folder)
 {
-	int status = wr_folder_read_secret(out, folder);
+	const char *path = wr_arena_printf(checkup->arena, "%s/secret", folder);
+	int status = path != NULL && access(path, F_OK) != 0 && errno == ENOENT
+			     ? wr_fail(WR_UNAVAILABLE, "%s is missing", path)
+			     : wr_folder_read_secret(out, folder);
 
 	if (status == WR_OK)
 		wr_checkup_note(checkup, "secret", WR_HEALTHY, NULL, "only its owner can read it");
