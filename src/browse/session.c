@@ -238,8 +238,11 @@ static int name_attempt(struct wr_attempt *attempt, const char *name)
 		return wr_no_memory();
 	if (tool != NULL && tool->only_reads)
 		return WR_OK;
-	attempt->operation =
-		wr_json_keep(attempt->arena, json_pack("{s:s}", "tool", attempt->tool));
+
+	/* `navigate` and `openObject` are one operation, so a success of either mends both. */
+	const char *kind = tool != NULL && tool->run == wr_tool_open ? "openObject" : attempt->tool;
+
+	attempt->operation = wr_json_keep(attempt->arena, json_pack("{s:s}", "tool", kind));
 	return attempt->operation == NULL ? wr_no_memory() : WR_OK;
 }
 

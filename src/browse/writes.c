@@ -112,10 +112,8 @@ static int attempt_write(struct wr_attempt *attempt, int status)
 /* `navigate` and `openObject` do the same, and the part says which it is. */
 int wr_tool_open(struct wr_attempt *attempt)
 {
-	int status = describe_operation(attempt, "tool", json_string("openObject"));
+	int status = find_part(attempt, WR_PART_OBJECT);
 
-	if (status == WR_OK)
-		status = find_part(attempt, WR_PART_OBJECT);
 	if (status == WR_OK) {
 		attempt->action = attempt->part->navigates ? "page:navigate" : "page:open";
 		status = set_arguments(attempt,

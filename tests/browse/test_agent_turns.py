@@ -90,6 +90,15 @@ def test_a_malformed_call_runs_nothing_is_echoed_whole_and_can_be_mended(lenient
     assert_every_call_is_answered(run.requests[-1].json["messages"])
 
 
+def test_a_malformed_navigate_is_mended_by_a_whole_one(lenient, serve):
+    site = serve({"/": "<a data-agent-object=page:next href=/next>Next</a>", "/next": PAGE})
+    mended = turn(("navigate", {"ref": "page:next"}), OBSERVE, invoke("one"))
+
+    run = run_script(lenient, site.url, turn(("navigate", '{"ref')), mended)
+
+    assert (run.outcome, site.writes) == ("completed", ["/one"])
+
+
 def test_a_reply_that_was_cut_off_or_filtered_neither_runs_nor_finishes(lenient, serve):
     site = serve(PAGE)
     turns = [
