@@ -6,7 +6,7 @@ import json
 import pytest
 from faults.faulty import ALLOCATION, STATEMENT, STATEMENT_RESULT, build_shim, faulty_desk
 from state.desk import ok, pay
-from support.product import CHECKED, Warrant, decode_warrant
+from support.product import CHECKED, STORE, Warrant, decode_warrant
 
 pytestmark = pytest.mark.slow
 
@@ -45,6 +45,8 @@ def shim(tmp_path_factory):
 
 @pytest.fixture(params=FAULTS)
 def faults(request, tmp_path, shim):
+    if STORE == "postgres" and FAULTS[request.param][0] == ALLOCATION:
+        pytest.skip("several failures inside libpq each wait out the 25-second time-out")
     with faulty_desk(Warrant(tmp_path, CHECKED), shim, POLICY, *FAULTS[request.param]) as faults:
         yield faults
 
