@@ -128,7 +128,7 @@ def test_all_of_it_at_once_leaves_ledgers_that_verify(tmp_path, scheme, store):
     keys = [(home.key("admin"), home.key("reviewer")) for home in homes]
     with contextlib.closing(Receiver()) as receiver:
         homes[0].env |= {"WARRANT_NOTIFY": receiver.url, "WARRANT_NOTIFY_SECRET": SECRET}
-        with serve_over(scheme, homes[0], "--log", "json", *METRICS) as server:
+        with serve_over(scheme, homes[0], "--log", "json", "--timeout", "5m", *METRICS) as server:
             callers = [Caller(server, *pair) for pair in keys]
             kinds = [getattr(c, name) for c in callers for name in dir(c) if name[:3] == "do_"]
             kinds.append(lambda _: homes[0].decide(refund()))
