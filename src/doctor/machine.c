@@ -19,21 +19,21 @@ static const char passing_advice[] =
 
 static const struct file_system {
 	uint32_t type;
-	const char *name;
 	enum wr_health health;
+	const char *name;
 	const char *advice;
 } file_systems[] = {
-	{NFS_SUPER_MAGIC, "NFS", WR_FAILING, shared_advice},
-	{SMB_SUPER_MAGIC, "SMB", WR_FAILING, shared_advice},
-	{CIFS_SUPER_MAGIC, "SMB", WR_FAILING, shared_advice},
-	{SMB2_SUPER_MAGIC, "SMB", WR_FAILING, shared_advice},
-	{CEPH_SUPER_MAGIC, "CephFS", WR_FAILING, shared_advice},
-	{AFS_FS_MAGIC, "AFS", WR_FAILING, shared_advice},
-	{V9FS_MAGIC, "9P, which may be shared", WR_WORRYING, shared_advice},
-	{FUSE_SUPER_MAGIC, "FUSE, which may be remote", WR_WORRYING, shared_advice},
-	{TMPFS_MAGIC, "tmpfs, which a restart empties", WR_WORRYING, passing_advice},
-	{RAMFS_MAGIC, "ramfs, which a restart empties", WR_WORRYING, passing_advice},
-	{OVERLAYFS_SUPER_MAGIC, "an overlay, which goes with its container", WR_WORRYING,
+	{NFS_SUPER_MAGIC, WR_FAILING, "NFS", shared_advice},
+	{SMB_SUPER_MAGIC, WR_FAILING, "SMB", shared_advice},
+	{CIFS_SUPER_MAGIC, WR_FAILING, "SMB", shared_advice},
+	{SMB2_SUPER_MAGIC, WR_FAILING, "SMB", shared_advice},
+	{CEPH_SUPER_MAGIC, WR_FAILING, "CephFS", shared_advice},
+	{AFS_FS_MAGIC, WR_FAILING, "AFS", shared_advice},
+	{V9FS_MAGIC, WR_WORRYING, "9P, which may be shared", shared_advice},
+	{FUSE_SUPER_MAGIC, WR_WORRYING, "FUSE, which may be remote", shared_advice},
+	{TMPFS_MAGIC, WR_WORRYING, "tmpfs, which a restart empties", passing_advice},
+	{RAMFS_MAGIC, WR_WORRYING, "ramfs, which a restart empties", passing_advice},
+	{OVERLAYFS_SUPER_MAGIC, WR_WORRYING, "an overlay, which goes with its container",
 	 passing_advice},
 };
 
