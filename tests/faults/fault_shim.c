@@ -30,7 +30,12 @@ static struct plan {
 
 __attribute__((constructor)) static void share_plan(void)
 {
-	int file = open(getenv("FAULT_FILE"), O_RDWR | O_CLOEXEC);
+	const char *path = getenv("FAULT_FILE");
+
+	if (path == NULL)
+		return;
+
+	int file = open(path, O_RDWR | O_CLOEXEC);
 
 	plan = mmap(NULL, sizeof(*plan), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 	close(file);
