@@ -38,8 +38,15 @@ SELECT version, fingerprint FROM warrant_site;
 -- name: site_put
 INSERT INTO warrant_site (version, fingerprint) VALUES ($1, $2) ON CONFLICT DO NOTHING;
 
+-- A ledger that has lost its head is listed too. Each step of the recursion reads one index entry.
 -- name: tenants
-SELECT tenant FROM warrant_heads;
+WITH RECURSIVE with_entries (tenant) AS (
+    SELECT min(tenant) FROM warrant_entries
+    UNION ALL
+    SELECT (SELECT min(tenant) FROM warrant_entries WHERE tenant > with_entries.tenant)
+    FROM with_entries WHERE tenant IS NOT NULL
+)
+SELECT tenant FROM with_entries WHERE tenant IS NOT NULL UNION SELECT tenant FROM warrant_heads;
 
 -- name: has_ledger
 SELECT FROM warrant_heads WHERE tenant = $1

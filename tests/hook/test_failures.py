@@ -38,8 +38,7 @@ def test_a_missing_state_folder_blocks(project, host):
 
 
 def test_a_locked_database_blocks_at_the_hooks_own_deadline(project, host):
-    with project.apply().database() as database:
-        database.execute("BEGIN IMMEDIATE")
+    with project.apply().locked():
         assert "in time" in assert_blocks(project, host, "--deadline", "1s")
 
 

@@ -73,8 +73,7 @@ def test_a_locked_ledger_blocks_before_the_installed_time_out(project):
     hooks = json.loads((project.folder / FILES["claude"]).read_text())["hooks"]
     (entry,) = hooks["PreToolUse"][0]["hooks"]
     text = json.dumps(project.shell_event("claude", "ls")).encode()
-    with project.database() as database:
-        database.execute("BEGIN IMMEDIATE")
+    with project.locked():
         done = subprocess.run(
             shlex.split(entry["command"]),
             input=text,

@@ -18,7 +18,10 @@ def test_a_malformed_verifier_key_is_bad_usage(original, blank):
 
 def test_another_secret_neither_verifies_nor_decides(full):
     (full.state / "secret").write_text("ab" * 32 + "\n")
-    fault(full)
+    if full.url:  # a database knows its secret's fingerprint, and does not open
+        assert "not the secret" in full.run("verify", expect=1).err
+    else:
+        fault(full)
     result = full.run("decide", full.write("p.json", refund()), expect=1)
     assert result.out == ""
     assert "secret" in result.err

@@ -1,7 +1,6 @@
 """What `doctor` sees of a database."""
 
 import psycopg
-import pytest
 from doctor.findings import Findings
 from postgres.nodes import on_database
 from support.postgres import Postgres, shared
@@ -9,22 +8,17 @@ from support.product import refund
 from support.signing import rotate
 
 
-@pytest.fixture(scope="module")
-def own():
-    with Postgres(durable=True) as server:
-        yield server
-
-
-def test_a_sound_database_passes(own, tmp_path):
-    node = on_database(tmp_path, own.url_for(tmp_path)).apply()
-    rotate(node)
-    findings = Findings(node)
+def test_a_sound_database_passes(first):
+    rotate(first)
+    findings = Findings(first)
     assert findings.having("ok") >= {"database", "durability", "replication", "triggers", "head"}
     assert not findings.having("fail")
 
 
-def test_a_database_that_does_not_sync(first):
-    Findings(first).says("durability", "fail", "fsync")
+def test_a_database_that_does_not_sync(tmp_path):
+    with Postgres(fsync="off") as server:
+        node = on_database(tmp_path, server.url_for(tmp_path)).apply()
+        Findings(node).says("durability", "fail", "fsync")
 
 
 def test_a_database_that_does_not_answer_is_named_without_its_password(first, tmp_path):

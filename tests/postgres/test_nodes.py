@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
-from ledger.history import verified
+from ledger.history import execute, verified
 from postgres.nodes import another_node, on_database
 from postgres.relay import COMMIT_ANSWER, COMMIT_REQUEST
 from support.postgres import Postgres, shared
@@ -71,6 +71,22 @@ def test_tenants_share_the_tables_and_nothing_else(first):
     assert first.redeem(decision)["reasonCodes"] == ["bad-warrant"]
     assert verified(first, "--tenant", "acme")["entries"] == 3
     assert "no ledger for the tenant" in first.run("--tenant", "other", "log", expect=1).err
+
+
+def test_a_tenant_that_has_lost_its_head_is_not_left_out_in_silence(first):
+    first.run("--tenant", "acme", "policy", "apply", "policy.yaml")
+    execute(first, "DELETE FROM head")
+    assert "default is left out" in first.run("usage", "--all-tenants", expect=1).err
+
+
+def test_a_commit_that_the_database_refuses_gives_no_warrant(first):
+    key = first.key("enforcer")
+    with first.serve() as server:
+        with first.without_room(server):
+            refused = server.post("admissions", key, refund())
+        assert refused.status == 503 and "warrant" not in refused.json
+        assert server.post("admissions", key, refund()).json["id"] == "d_3"
+    verified(first)
 
 
 def test_a_node_answers_503_without_its_database_and_comes_back_by_itself(tmp_path):

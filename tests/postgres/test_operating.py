@@ -1,11 +1,9 @@
-"""Failover, backups between the stores, and what `doctor` says of a database."""
+"""Failover, and backups between the stores."""
 
 import time
 
-import psycopg
 import pytest
 from custody.sites import audit, resume
-from doctor.findings import Findings
 from postgres.nodes import another_node, on_database
 from support.postgres import Postgres
 from support.product import Warrant, refund
@@ -24,12 +22,9 @@ def test_a_node_follows_a_failover_to_a_synchronous_standby_and_forgets_nothing(
         url = primary.url_for("ledger", f"{standby.address},{primary.address}")
         warrant = on_database(tmp_path, url).apply()
         key = warrant.key("enforcer")
-        await_standby(primary, "async")
-        Findings(warrant).says("replication", "warn", "synchronous_standby_names")
         primary.execute("ALTER SYSTEM SET synchronous_standby_names = '*'")
         primary.execute("SELECT pg_reload_conf()")
         await_standby(primary, "sync")
-        Findings(warrant).says("replication", "ok", "wait for a standby")
 
         with warrant.serve() as server:
             decision = server.post("admissions?redeem=true", key, refund()).json
@@ -41,21 +36,6 @@ def test_a_node_follows_a_failover_to_a_synchronous_standby_and_forgets_nothing(
             assert refusal["reasonCodes"] == ["already-redeemed"]
             assert server.post("admissions", key, refund()).json["allowed"]
         audit(warrant)
-
-
-def test_doctor_finds_a_database_that_does_not_sync_or_does_not_answer(tmp_path):
-    with Postgres(fsync="off") as database:
-        warrant = on_database(tmp_path, database.url_for("ledger")).apply()
-        Findings(warrant).says("durability", "fail", "fsync")
-        database.stop()
-        Findings(warrant).says("database", "fail", "cannot be reached")
-
-
-def test_doctor_finds_a_trigger_that_is_turned_off(first):
-    assert Findings(first).having("ok") >= {"database", "replication", "triggers", "head"}
-    with psycopg.connect(first.url) as connection:
-        connection.execute("ALTER TABLE warrant_entries DISABLE TRIGGER entries_are_not_deleted")
-    Findings(first).says("triggers", "fail", "entries_are_not_deleted")
 
 
 def test_a_backup_from_either_store_restores_into_the_other(tmp_path, url):

@@ -157,6 +157,20 @@ def locked(url, tenant="default"):
         yield connection
 
 
+@contextlib.contextmanager
+def full(url):
+    """Each write fails at its very end, as it would if the database's disk were full."""
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("""
+            CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN RAISE disk_full; END';
+            CREATE CONSTRAINT TRIGGER fail AFTER UPDATE ON warrant_heads
+            INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()
+        """)
+        yield
+        connection.execute("DROP FUNCTION fail CASCADE")
+
+
 def read_table(connection, name, tenant):
     table, columns = TABLES[name]
     query = f"SELECT {', '.join(columns)} FROM {table} WHERE tenant = %s"

@@ -3,8 +3,10 @@
 import base64
 import contextlib
 import http.client
+import itertools
 import json
 import os
+import resource
 import shutil
 import signal
 import sqlite3
@@ -112,8 +114,10 @@ class Warrant:
     def command(self, *arguments):
         """On PostgreSQL, another state folder has another database."""
         words = list(map(str, arguments))
-        if self.store == "postgres" and "--state" in words[:-1] and "--database" not in words:
-            words[:0] = ["--database", self.database_of(words[words.index("--state") + 1])]
+        states = [value for word, value in itertools.pairwise(words) if word == "--state"]
+        states += [word.removeprefix("--state=") for word in words if word.startswith("--state=")]
+        if self.store == "postgres" and states and "--database" not in words:
+            words[:0] = ["--database", self.database_of(states[0])]
         return [str(self.binary), *words]
 
     def run(self, *arguments, stdin=b"", expect=0, env=None, **options):
@@ -206,6 +210,18 @@ class Warrant:
             if not self.url:
                 rival.execute("BEGIN IMMEDIATE")
             yield
+
+    @contextlib.contextmanager
+    def without_room(self, server):
+        """None of this server's writes can be committed."""
+        if self.url:
+            with postgres().full(self.url):
+                yield
+            return
+        unlimited = resource.RLIM_INFINITY
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, unlimited))
+        yield
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
 
     def copy_state(self, state):
         """Copies the secret and the ledger to another state folder, as a careless backup would."""

@@ -1,7 +1,5 @@
 """The rows that are written once for each block: `verify` checks them, and views survive them."""
 
-import resource
-
 import pytest
 from ledger.history import connect, execute, fault, verified
 from state.desk import open_desk, pay
@@ -67,15 +65,10 @@ def test_entries_that_were_rolled_back_at_a_block_s_end_leave_no_trace(copy, ori
     key = original[1]
     copy.decide_all([pay(actor="filler")] * (256 - copy.size() % 256 - 3))
     with copy.serve() as server:
-
-        def decide(actor, largest_file):
-            limits = (largest_file, resource.RLIM_INFINITY)
-            resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
-            return server.post("admissions", key, pay(actor=actor)).status
-
         for _ in range(5):
-            assert decide("kept", resource.RLIM_INFINITY) == 200
-            assert decide("lost", 1) == 503
+            assert server.post("admissions", key, pay(actor="kept")).status == 200
+            with copy.without_room(server):
+                assert server.post("admissions", key, pay(actor="lost")).status == 503
         found = [server.get(f"search?actor={actor}", key).json for actor in ("kept", "lost")]
     assert [len(page["entries"]) for page in found] == [5, 0]
     verified(copy)

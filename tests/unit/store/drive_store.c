@@ -10,7 +10,7 @@
 
 #include "store/postgres.h"
 
-#define STEPS 4000
+#define STEPS 6000
 
 static struct wr_arena arena;
 static struct wr_store *store;
