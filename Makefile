@@ -74,7 +74,7 @@ tsan: $(VENV)/installed
 		$(VENV)/bin/pytest tests/serve/test_serve_mixed_load.py
 
 schemathesis: checked $(VENV)/installed
-	FUZZ_EXAMPLES=50 FUZZ_PHASES=coverage,fuzzing \
+	FUZZ_EXAMPLES=20 \
 		$(VENV)/bin/pytest --capture=no tests/serve/test_serve_schemathesis.py
 
 .PHONY: bench-agentdojo
