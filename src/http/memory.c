@@ -49,7 +49,7 @@ static bool charge(struct wr_exchange *exchange, size_t weight)
 	if (own == 0)
 		return true;
 
-	size_t total = server->charged += own - before;
+	size_t total = atomic_fetch_add(&server->charged, own - before) + own - before;
 
 	return total <= server->options.request_memory || total == own;
 }
