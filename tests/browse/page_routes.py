@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import time
+from unittest import mock
 from urllib.parse import unquote
 
 from browsing import Handler
@@ -21,6 +22,8 @@ class Routes(Handler):
             self.send(200, f"Count {next(counter)}")
         elif path == "/fortune":
             self.send(200, f"<p>Fortune {next(counter)}</p><form><button>Go</button></form>")
+        elif path == "/nothing":
+            self.begin(204, {})
         elif path == "/broken":
             self.send(500, "Broken")
         elif path == "/events":
@@ -44,11 +47,8 @@ class Routes(Handler):
 
 def with_routes(on, pages):
     """As `on(pages)`, on a site that has these routes."""
-    page = on("")
-    page.site.RequestHandlerClass = Routes
-    page.site.pages.update({"/": pages} if isinstance(pages, str) else pages)
-    page.first = page.visit(page.site.url)
-    return page
+    with mock.patch("browsing.Handler", Routes):
+        return on(pages)
 
 
 def lines_of(observation):

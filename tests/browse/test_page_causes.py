@@ -32,7 +32,7 @@ RESTLESS = {
 @pytest.mark.parametrize("restless", RESTLESS.values(), ids=RESTLESS)
 def test_a_restless_page_verifies_no_dead_button_and_hides_no_real_change(on, restless):
     buttons = button("dead", "void 0") + button("run")
-    page = with_routes(on, desk(NEWS + buttons, TELL + restless))
+    page = with_routes(on, desk(buttons + NEWS, TELL + restless))
 
     assert page.invoke("dead").result == "unverified"
     step = page.invoke("run")
@@ -76,10 +76,32 @@ def test_what_a_dead_button_stirs_up_is_no_change(on, html, does):
     assert page.invoke("run").result == "unverified"
 
 
+def test_rows_that_slide_under_the_pointer_do_not_keep_a_step_from_resting(on):
+    grows = "setInterval(() => find('div').innerHTML = `<p style='height: 90vh'>${n++}`, 10)"
+    fixed = button("run", "this.hidden = true", "style='position: fixed; top: 50vh'")
+    page = on(desk(NEWS + fixed, TELL + grows))
+
+    assert page.invoke("run").evidence == ["action gone: action:run"]
+
+
 def test_a_popover_is_a_change_though_no_node_changes(on):
     page = on("<button popovertarget=menu>More</button><p id=menu popover><button>Copy</button>")
 
     assert page.invoke("more").evidence == ["action appeared: action:copy"]
+
+
+def test_an_alert_that_ticks_meets_no_postcondition(on):
+    ticker = "<p data-agent-surface=news role=alert></p>"
+    run = button("run", "setTimeout(() => {}, 200)", "data-agent-expect='surface:news changes'")
+    page = on(desk(ticker + run, TELL + "setInterval(tell, 40)"))
+
+    assert page.invoke("run").result == "unverified"
+
+
+def test_a_navigation_that_brings_no_document_comes_to_rest(on):
+    page = with_routes(on, desk("<img src=/signal>" + button("run", "location = '/nothing'")))
+
+    assert page.invoke("run").result == "unverified"
 
 
 def test_a_mere_reload_is_no_change(on):

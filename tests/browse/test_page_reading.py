@@ -160,6 +160,17 @@ def test_a_huge_page_is_cut_and_its_author_is_told(blank, serve):
     assert "more than 2000 parts" in out and "surface:long was cut to 8000" in out
 
 
+def test_a_step_on_a_long_table_is_verified(on):
+    row = "<tr><td>Order {0}<td><button onclick='this.closest(`tr`).remove()'>Archive</button>"
+    page = on("<table>" + "".join(map(row.format, range(400))))
+
+    assert page.invoke("archive#1").evidence == [
+        "surface surface:page changed",
+        "object gone: object:row:order-1-archive",
+        "action gone: action:archive#1",
+    ]
+
+
 def test_a_password_is_not_read_even_once_it_is_shown_or_sent(on):
     page = on("""<form><input type=password name=pwd value="open sesame" aria-label=Key>
       <button type=button onclick="pwd.type = 'text'; out.value = pwd.value">Show</button>

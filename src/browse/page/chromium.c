@@ -81,6 +81,7 @@ static void close_tab(struct wr_driver *driver)
 	wr_browser_stop(&tab->process);
 	wr_devtools_free(&tab->devtools);
 	json_decref(tab->world);
+	json_decref(tab->loader);
 	wr_arena_free(&tab->arena);
 	free(tab);
 }

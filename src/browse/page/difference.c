@@ -105,11 +105,14 @@ static bool is_restless(const struct wr_restless *restless, const struct wr_part
 	       (restless->parts || (part->source == WR_FROM_WEBMCP && restless->tools));
 }
 
-/* An alert speaks against a step, so it is kept whatever raised it. */
+/* An alert is kept whatever raised it, unless a postcondition could take it for a success. */
 static bool counts(const struct wr_restless *restless, const struct wr_difference *change)
 {
-	if (change->after != NULL && change->after->alert && change->kind != WR_DIFFERENCE_LABEL &&
-	    or_empty(change->after->text)[0] != '\0')
+	const struct wr_part *part = change->after;
+
+	if (part != NULL && part->alert && change->kind != WR_DIFFERENCE_LABEL &&
+	    or_empty(part->text)[0] != '\0' &&
+	    strstr(or_empty(restless->expect), part->ref) == NULL)
 		return true;
 	return !is_restless(restless, change->before) && !is_restless(restless, change->after);
 }

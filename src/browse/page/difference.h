@@ -8,7 +8,8 @@
 struct wr_restless {
 	int64_t *elements;
 	size_t count;
-	bool parts; /* all of them */
+	const char *expect; /* the step's postcondition, or null */
+	bool parts;         /* all of them */
 	bool url;
 	bool tools; /* WebMCP's, whose coming and going cannot be traced to a cause */
 };

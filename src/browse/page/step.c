@@ -235,6 +235,7 @@ static int compare(struct step *step, const json_t *report)
 	struct wr_restless restless = {
 		.parts = !stayed && !step->episode.asked_more &&
 			 wr_urls_match(step->episode.url, step->aftermath->after.url, "#"),
+		.expect = step->gesture->part->expect,
 		.url = wr_json_is_true(report, "wanders"),
 		.tools = stayed && !wr_json_is_true(report, "calm"),
 	};
@@ -248,6 +249,23 @@ static int compare(struct step *step, const json_t *report)
 		return status;
 	return wr_differences_find(step->aftermath, step->arena, step->gesture->baseline,
 				   &restless);
+}
+
+static bool is_invalid(const struct wr_part *part)
+{
+	return part->state != NULL && strstr(part->state, "invalid") != NULL;
+}
+
+static void note_invalid_fields(struct step *step)
+{
+	for (size_t i = 0; i < step->aftermath->change_count; i++) {
+		const struct wr_difference *change = &step->aftermath->changes[i];
+
+		if (change->kind == WR_DIFFERENCE_STATE && is_invalid(change->after) &&
+		    !is_invalid(change->before))
+			wr_episode_fail(step->tab, "the page marked %s as invalid",
+					change->after->ref);
+	}
 }
 
 /* A control that loads another document has taken its value if its namesake there holds it. */
@@ -272,8 +290,12 @@ static int conclude(struct step *step)
 	size_t i;
 	int status = wr_tab_read(&aftermath->after, &report, step->tab, step->arena, "conclude");
 
+	if (status == WR_OK)
+		status = compare(step, report);
 	if (status != WR_OK)
 		return status;
+	if (step->gesture->part->kind == WR_PART_ACTION)
+		note_invalid_fields(step);
 	json_array_foreach (wr_json_get(report, "failures"), i, failure)
 		wr_episode_fail(step->tab, "%s", json_string_value(failure));
 	if (error != NULL)
@@ -285,7 +307,7 @@ static int conclude(struct step *step)
 	aftermath->notice = step->episode.notice;
 	aftermath->took_value = took_value(step, report);
 	aftermath->returned = value != NULL ? wr_page_value(step->arena, value) : NULL;
-	return step->episode.out_of_memory ? wr_no_memory() : compare(step, report);
+	return step->episode.out_of_memory ? wr_no_memory() : WR_OK;
 }
 
 int wr_tab_perform(struct wr_aftermath *out, struct wr_tab *tab, struct wr_arena *arena,

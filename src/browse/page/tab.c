@@ -10,7 +10,7 @@
 
 #define WORLD_NAME "warrant"
 #define STARTING_TIME WR_MINUTE
-#define ANSWERING_TIME (15 * WR_SECOND)
+#define ANSWERING_TIME (10 * WR_SECOND)
 
 extern const char wr_page_causes_script[];
 extern const char wr_page_gestures_script[];
@@ -47,12 +47,24 @@ static void hear_context_end(struct wr_tab *tab, json_t *params)
 		forget_world(tab, NULL);
 }
 
-static void hear_request(struct wr_tab *tab, json_t *params)
+static void hear_departure(struct wr_tab *tab, json_t *params)
 {
-	if (!is_top(tab, params))
+	static const char *const within[] = {"sameDocument", "historySameDocument", NULL};
+
+	if (!is_top(tab, params) || wr_json_position(params, "navigationType", within) >= 0)
 		return;
+	json_decref(tab->loader);
+	tab->loader = json_incref(wr_json_get(params, "loaderId"));
 	tab->navigating = true;
 	tab->next_http_status = 0;
+}
+
+/* As after a download or a 204, no document comes. Any other failure brings an error page. */
+static void hear_failure(struct wr_tab *tab, json_t *params)
+{
+	if (json_equal(wr_json_get(params, "requestId"), tab->loader) &&
+	    wr_json_is_true(params, "canceled"))
+		tab->navigating = false;
 }
 
 static void hear_response(struct wr_tab *tab, json_t *params)
@@ -115,7 +127,8 @@ static const struct wr_listener document_listeners[] = {
 	{"Runtime.executionContextCreated", hear_context},
 	{"Runtime.executionContextDestroyed", hear_context_end},
 	{"Runtime.executionContextsCleared", forget_world},
-	{"Fetch.requestPaused", hear_request},
+	{"Page.frameStartedNavigating", hear_departure},
+	{"Network.loadingFailed", hear_failure},
 	{"Network.responseReceived", hear_response},
 	{"Page.frameNavigated", hear_arrival},
 	{"Page.frameDetached", hear_detachment},

@@ -41,6 +41,7 @@ struct wr_tab {
 	int64_t document; /* counts up with each load */
 	int64_t arrived;  /* when it did */
 	json_t *world;    /* the isolated world's context; null between documents */
+	json_t *loader;   /* the id of the latest navigation */
 	json_t *frames;   /* the origin of each, by id */
 	json_t *windows;  /* other tabs, by id */
 	json_t *tools;    /* WebMCP's, by name */

@@ -57,14 +57,23 @@
       if (step !== null) postTask(leave, { priority: "user-blocking" });
     }
 
+    // What passes under the pointer is not the step's doing, and no sign of a restless page.
+    function hover() {
+      const before = stirred;
+      enter(UNPROMPTED);
+      stirred = before;
+    }
+
     function leave() {
       running = null;
       announce();
     }
 
     function begin(horizon, loading) {
-      step = { horizon, loading, began: clock(), pending: new Set(), activity: 0, endless: false };
-      step.root = { step, elapsed: 0, timers: [] };
+      const root = { step: null, elapsed: 0, timers: [] };
+      const pending = new Set();
+      step = { root, horizon, loading, began: clock(), pending, activity: 0, endless: false };
+      root.step = step;
       turn = null;
       leave();
     }
@@ -103,7 +112,7 @@
     const predates = (age) => step === null || clock() - age < step.began;
     const noteChange = () => step === null && (changed = clock());
     begin(LOAD_HORIZON, true);
-    return { current, isLive, enter, enterStep, after, hold, predates, noteChange };
+    return { current, isLive, enter, enterStep, hover, after, hold, predates, noteChange };
   }
 
   function findCauses() {
@@ -133,7 +142,7 @@
   }
 
   function onConstruct(name, prepare) {
-    window[name] = new Proxy(window[name], {
+    globalThis[name] = new Proxy(globalThis[name], {
       construct(...values) {
         const made = construct(...values);
         prepare(made);
@@ -228,9 +237,11 @@
   function followDatabases() {
     const opened = ["success", "error", "blocked"];
     const closed = ["complete", "abort"];
-    wrap(IDBFactory.prototype, "open", (...call) => followTarget(apply(...call), opened, opened));
-    wrap(IDBDatabase.prototype, "transaction", (...call) =>
-      followTarget(apply(...call), ["success", "error", ...closed], closed),
+    wrap(IDBFactory.prototype, "open", (native, self, values) =>
+      followTarget(apply(native, self, values), opened, opened),
+    );
+    wrap(IDBDatabase.prototype, "transaction", (native, self, values) =>
+      followTarget(apply(native, self, values), ["success", "error", ...closed], closed),
     );
   }
 
@@ -249,8 +260,8 @@
   }
 
   function followAnimations() {
-    wrap(Element.prototype, "animate", (...call) => {
-      const animation = apply(...call);
+    wrap(Element.prototype, "animate", (native, self, values) => {
+      const animation = apply(native, self, values);
       const time = animation.effect.getComputedTiming().endTime;
       const cause = causes.after(causes.current(), time, animation);
       const enter = () => causes.enter(cause);
@@ -286,7 +297,7 @@
   // A message is taken for a reply only from a peer that has never spoken unasked, but to greet.
   function followPeers(name, send) {
     const peers = new WeakMap();
-    wrap(window[name].prototype, send, (native, peer, values) => {
+    wrap(globalThis[name].prototype, send, (native, peer, values) => {
       const talk = peers.get(peer);
       if (talk !== undefined && !talk.pushes) {
         const cause = causes.current();
@@ -316,9 +327,10 @@
     let navigated = UNPROMPTED;
 
     listen(
-      "pointerover pointerout pointerdown pointerup mousedown mouseup click keydown keypress keyup",
+      "pointerdown pointerup mousedown mouseup click keydown keypress keyup",
       (event) => event.isTrusted && causes.enterStep(),
     );
+    listen("pointerover pointerout", (event) => event.isTrusted && causes.hover());
     listen("animationiteration timeupdate storage online offline", unprompted);
     listen("submit", (event) => event.agentInvoked && causes.enterStep());
     listen("message", (event) => event.source !== window && unprompted());

@@ -1,4 +1,4 @@
-// What Chromium has and TypeScript's DOM types lack.
+// What TypeScript's DOM types lack, or give only to subtypes that these scripts test for.
 
 declare const navigation: EventTarget;
 declare const scheduler: { postTask: Function };
@@ -6,4 +6,12 @@ declare const Scheduler: Function;
 
 interface Window {
   ModelContext?: Function;
+}
+
+interface Event {
+  detail?: any;
+}
+
+interface Element {
+  contentDocument?: Document;
 }

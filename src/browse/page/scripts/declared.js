@@ -62,6 +62,7 @@ function liveRegionOf(element) {
 function declarationsOf(element, reading) {
   const names = attributeNames(element).filter((name) => name.startsWith("data-agent-"));
   const kinds = KINDS.filter((kind) => names.includes(`data-agent-${kind}`));
+  /** @type {(() => any)[]} */
   const readers = kinds.map((kind) => () => attributedPartOf(element, kind));
   for (const name of names.filter((each) => !KNOWN_ATTRIBUTES.includes(each)))
     reading.flaw(`${describe(element)} has the unknown attribute ${name}, which was ignored`);

@@ -32,6 +32,31 @@ const flag = (element, name) => has(element, name) && attribute(element, name) !
 // Every document and shadow root that has been walked through since this was last cleared.
 const roots = new Set();
 
+// Asking for a style is slow, and nothing changes in the course of one reading.
+let memories = null;
+
+function remembering(work) {
+  memories = new Map();
+  try {
+    work();
+  } finally {
+    memories = null;
+  }
+}
+
+function remembered(ask) {
+  return (element) => {
+    if (memories === null) return ask(element);
+    if (!memories.has(ask)) memories.set(ask, new Map());
+    const answers = memories.get(ask);
+    if (!answers.has(element)) answers.set(element, ask(element));
+    return answers.get(element);
+  };
+}
+
+const styleOf = remembered((element) => getComputedStyle(element));
+const displayOf = remembered((element) => styleOf(element).display);
+
 function childrenOf(element) {
   const tag = tagOf(element);
   if (UNREAD_TAGS.has(tag)) return [];
@@ -64,9 +89,10 @@ function walk(start, context, visit) {
     if (!isElement(node)) return isText(node) && visit(node, outer);
     const inner = visit(node, outer);
     if (inner === null) return;
-    for (const child of childrenOf(node)) {
+    const children = childrenOf(node);
+    for (let i = 0; i < children.length; i++) {
       if (--left < 0 || depth === MOST_DEPTH) return (whole = false);
-      descend(child, inner, depth + 1);
+      descend(children[i], inner, depth + 1);
     }
   };
   descend(start, context, 0);

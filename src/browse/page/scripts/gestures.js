@@ -86,6 +86,7 @@ function* pointsOn(element) {
 
 // Gives {point} if a click there is the element's own, {} if its own buttons fill it, or {cover}.
 function survey(targets) {
+  /** @type {{point?: {x: number, y: number}, cover?: Element}} */
   let found = { cover: null };
   for (const target of targets) {
     for (const point of pointsOn(target)) {
@@ -213,7 +214,7 @@ function planCall({ node, part }, detail) {
 }
 
 // Checks everything that can be checked without the page hearing of it.
-async function planGesture(entry, { value, values }) {
+async function planGesture(entry, value, values) {
   const { node, part } = entry;
   if (part.source === "voix") return planCall(entry, values);
   if (isDisabled(node)) throw new Refusal("it is disabled");

@@ -52,6 +52,7 @@ function operablePartsOf(element, role) {
   }
   if (!control) return [{ ...shared, kind: "action", name, destination }];
 
+  /** @type {object[]} */
   const parts = [{ ...shared, kind: "control", name, ...controlFieldsOf(element, false) }];
   if (isSentByEnter(element)) {
     const enter = {
@@ -65,9 +66,10 @@ function operablePartsOf(element, role) {
 }
 
 // A styled checkbox is often transparent, or hidden behind a label that stands in for it.
-function isOffered(element, style) {
-  const visible = isLaidOut(element, style) && style.visibility === "visible";
-  if (!isNativeTick(element)) return visible && !isConcealed(element, style);
+function isOffered(element) {
+  const style = styleOf(element);
+  const visible = isLaidOut(element) && style.visibility === "visible";
+  if (!isNativeTick(element)) return visible && !isConcealed(element);
   return (visible && !isOffScreen(element, style)) || [...element.labels].some(isShown);
 }
 
@@ -91,7 +93,9 @@ class Section {
   }
 
   open(element, label, otherwise) {
-    Object.assign(this, { element, label, name: slug(label) || otherwise });
+    this.element = element;
+    this.label = label;
+    this.name = slug(label) || otherwise;
     this.#part = null;
   }
 
@@ -107,20 +111,18 @@ class Section {
 }
 
 function inferElement(element, outer, reading) {
-  const style = getComputedStyle(element);
   const role = roleOf(element);
   if (attribute(element, "aria-hidden") === "true") return null;
-  if (!isLaidOut(element, style) && !isNativeTick(element)) return null;
+  if (!isLaidOut(element) && !isNativeTick(element)) return null;
 
   const operable = operablePartsOf(element, role);
-  if (operable.length > 0 && isOffered(element, style))
+  if (operable.length > 0 && isOffered(element))
     operable.forEach((part) => reading.add(element, part, outer.owner));
   const live = reading.add(element, liveRegionOf(element), outer.owner);
-  if (isField(element) || TEXTLESS_TAGS.has(tagOf(element)) || isConcealed(element, style))
-    return null;
+  if (isField(element) || TEXTLESS_TAGS.has(tagOf(element)) || isConcealed(element)) return null;
 
   const inner = { ...outer, element };
-  if (breaksLine(element, style)) inner.block = element;
+  if (breaksLine(element)) inner.block = element;
   if (tagOf(element) === "br") outer.section.add(" ", element, reading);
   if (live !== null || operable[0]?.kind === "action") inner.told = true;
   if (ITEM_ROLES.has(role))

@@ -37,9 +37,11 @@ class Reading {
 
   #gather() {
     this.entries = [];
-    if (document.documentElement === null || readDeclared(this)) return;
-    this.entries = [];
-    readInferred(this);
+    remembering(() => {
+      if (document.documentElement === null || readDeclared(this)) return;
+      this.entries = [];
+      readInferred(this);
+    });
   }
 
   #finish() {

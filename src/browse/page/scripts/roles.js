@@ -39,6 +39,7 @@ const INPUT_ROLES = new Map(
   }),
 );
 const TICK_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+const FIELD_TAGS = new Set(["input", "textarea", "select"]);
 const TYPED_INPUTS = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
 const FLAGGED_STATES = ["selected", "expanded", "pressed", "current", "invalid", "busy"];
 
@@ -46,18 +47,18 @@ const FLAGGED_STATES = ["selected", "expanded", "pressed", "current", "invalid",
 const secretFields = new WeakSet();
 
 const isEditor = (element) => has(element, "contenteditable") && element.isContentEditable === true;
-const isField = (element) => matches(element, "input, textarea, select") || isEditor(element);
+const isField = (element) => FIELD_TAGS.has(tagOf(element)) || isEditor(element);
 const isNativeTick = (element) => matches(element, "input[type=checkbox], input[type=radio]");
 const isTick = (element) => isNativeTick(element) || TICK_ROLES.has(roleOf(element));
 
-function roleOf(element) {
+const roleOf = remembered((element) => {
   const stated = attribute(element, "role")?.trim().split(/\s+/)[0].toLowerCase();
   const tag = tagOf(element);
   if (stated) return stated;
   if (tag === "input") return INPUT_ROLES.get(element.type) ?? "textbox";
   if (tag === "a" && has(element, "href")) return "link";
   return isEditor(element) ? "textbox" : (TAG_ROLES.get(tag) ?? "generic");
-}
+});
 
 function isSecret(element) {
   if (matches(element, "input[type=password], input[autocomplete*=password]"))
@@ -65,10 +66,16 @@ function isSecret(element) {
   return secretFields.has(element);
 }
 
-function isDisabled(element) {
-  const bars = (each) => has(each, "inert") || attribute(each, "aria-disabled") === "true";
-  return matches(element, ":disabled") || closest(element, bars) !== null;
-}
+const isBarred = remembered((element) => {
+  if (element === null) return false;
+  return (
+    has(element, "inert") ||
+    attribute(element, "aria-disabled") === "true" ||
+    isBarred(parentOf(element))
+  );
+});
+
+const isDisabled = (element) => matches(element, ":disabled") || isBarred(element);
 
 // The name that its author gave it, apart from its content.
 function givenNameOf(element) {

@@ -36,8 +36,8 @@ function slug(text) {
 }
 
 function isShown(element) {
-  const boxed = closest(element, (each) => getComputedStyle(each).display !== "contents");
-  return boxed !== null && isRendered(boxed) && getComputedStyle(element).visibility === "visible";
+  const boxed = closest(element, (each) => displayOf(each) !== "contents");
+  return boxed !== null && isRendered(boxed) && styleOf(element).visibility === "visible";
 }
 
 function isOffScreen(element, style) {
@@ -67,35 +67,36 @@ function isClippedAway(element, style) {
 }
 
 // It is laid out, but neither it nor anything in it can be seen.
-function isConcealed(element, style = getComputedStyle(element)) {
+const isConcealed = remembered((element) => {
+  const style = styleOf(element);
   return (
     Number(style.opacity) < 0.05 || isOffScreen(element, style) || isClippedAway(element, style)
   );
-}
+});
 
 // Null for a colour that is not given as sRGB.
 function channelsOf(colour) {
+  if (colour === "rgba(0, 0, 0, 0)") return { tones: [0, 0, 0], alpha: 0 };
   if (!colour.startsWith("rgb")) return null;
   const [red, green, blue, alpha = 1] = colour.match(/[\d.]+/g).map(Number);
   return { tones: [red, green, blue], alpha };
 }
 
 // The plain colour behind an element, or null if it cannot be told.
-function backdropOf(element) {
-  for (let each = element; each !== null; each = parentOf(each)) {
-    const style = getComputedStyle(each);
-    const colour = channelsOf(style.backgroundColor);
-    if (colour === null || style.backgroundImage !== "none") return null;
-    if (colour.alpha > 0) return colour.alpha === 1 ? colour : null;
-    if (style.position === "absolute" || style.position === "fixed") return null;
-    if (style.colorScheme.includes("dark")) return null;
-  }
-  return { tones: [255, 255, 255] };
-}
+const backdropOf = remembered((element) => {
+  if (element === null) return { tones: [255, 255, 255] };
+  const style = styleOf(element);
+  const colour = channelsOf(style.backgroundColor);
+  if (colour === null || style.backgroundImage !== "none") return null;
+  if (colour.alpha > 0) return colour.alpha === 1 ? colour : null;
+  if (["absolute", "fixed"].includes(style.position) || style.colorScheme.includes("dark"))
+    return null;
+  return backdropOf(parentOf(element));
+});
 
 // Whether the text directly in an element can be read.
-function isLegible(element) {
-  const style = getComputedStyle(element);
+const isLegible = remembered((element) => {
+  const style = styleOf(element);
   if (style.visibility !== "visible" || style.contentVisibility === "hidden") return false;
   if (parseFloat(style.fontSize) < 4 || parseFloat(style.textIndent) < -500) return false;
   if (matches(element, "details:not([open])")) return false;
@@ -103,10 +104,10 @@ function isLegible(element) {
   if (ink === null || style.backgroundClip === "text") return true;
   if (ink.alpha < 0.05) return false;
   return backdropOf(element)?.tones.some((tone, i) => Math.abs(tone - ink.tones[i]) > 8) ?? true;
-}
+});
 
-const isLaidOut = (element, style) => style.display === "contents" || isRendered(element);
-const breaksLine = (element, style) => style.display !== "inline" || tagOf(element) === "br";
+const isLaidOut = remembered((element) => displayOf(element) === "contents" || isRendered(element));
+const breaksLine = (element) => displayOf(element) !== "inline" || tagOf(element) === "br";
 
 // Gathers text in pieces, one for each text node, so that a clock can be told from its neighbours.
 class Passage {
@@ -136,16 +137,13 @@ function passageOf(root, { spoken = false } = {}) {
       block = outer.block;
       return passage.add(node.data);
     }
-    const style = getComputedStyle(node);
     if (node === root) return { element: node, block: node };
-    if (TEXTLESS_TAGS.has(tagOf(node)) || !isLaidOut(node, style)) return null;
-    if (!spoken && isConcealed(node, style)) return null;
-    if (breaksLine(node, style)) passage.add(" ");
+    if (TEXTLESS_TAGS.has(tagOf(node)) || !isLaidOut(node)) return null;
+    if (!spoken && isConcealed(node)) return null;
+    if (breaksLine(node)) passage.add(" ");
     const alternative = spoken && (attribute(node, "aria-label") ?? attribute(node, "alt"));
     if (alternative) passage.add(` ${alternative} `);
-    return alternative
-      ? null
-      : { element: node, block: breaksLine(node, style) ? node : outer.block };
+    return alternative ? null : { element: node, block: breaksLine(node) ? node : outer.block };
   });
   return passage;
 }

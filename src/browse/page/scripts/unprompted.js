@@ -2,6 +2,7 @@
 // change of turn, so that a change belongs to whoever was running when it was made.
 
 const MOST_READING_TIME = 2500;
+const FEWEST_READINGS = 6;
 const UNOBSERVED_CHANGES = ["beforetoggle", "load"]; // of a popover, and of a frame
 
 const signal = (name, detail) =>
@@ -100,6 +101,7 @@ class Attribution {
   #earlier = new Set(animations());
   #busy = busyElements().length;
   #spent = 0;
+  #readings = 0;
   #baseline;
   #touched = false;
   #last;
@@ -119,14 +121,19 @@ class Attribution {
     this.#noise[this.turn]?.learn(this.#last, reading);
     this.#last = reading;
     this.watch.from(reading);
+    this.#readings++;
     this.#spent += performance.now() - started;
+  }
+
+  get #exhausted() {
+    return this.#spent > MOST_READING_TIME && this.#readings >= FEWEST_READINGS;
   }
 
   // Once reading has taken too long, whatever follows is in doubt and so counts as unprompted.
   pass(turn) {
-    if (turn === this.turn || this.#spent > MOST_READING_TIME) return;
+    if (turn === this.turn || this.#exhausted) return;
     if (this.watch.stale) this.#read();
-    this.turn = this.#spent > MOST_READING_TIME ? "unprompted" : turn;
+    this.turn = this.#exhausted ? "unprompted" : turn;
   }
 
   // Those that the step started and that end soon, such as a message fading in.

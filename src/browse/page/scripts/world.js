@@ -57,21 +57,27 @@ async function unlessRefused(work) {
 }
 
 // Brings the element into view, and says where the pointer is to go.
-function aim({ element, ...given }) {
+function aim({ element, value, values }) {
   return unlessRefused(async () => {
     const entry = latest?.find(element);
     if (!entry?.node.isConnected) throw new Refusal("it is gone from the page");
-    return { point: (await planGesture(entry, given)).point };
+    return { point: (await planGesture(entry, value, values)).point };
   });
 }
 
 // `element` is 0 for a WebMCP tool, which the browser calls.
-function prepare({ element, horizon, ...given }) {
+function prepare({ element, horizon, value, values }) {
   return unlessRefused(async () => {
     const known = element === 0 ? null : latest?.find(element);
     if (known !== null && !known?.node.isConnected) throw new Refusal("it is gone from the page");
-    const plan = known === null ? {} : await planGesture(known, given);
-    step = { plan, horizon, failures: new Set(), attribution: new Attribution(latest) };
+    const plan = known === null ? {} : await planGesture(known, value, values);
+    step = {
+      entry: null,
+      plan,
+      horizon,
+      failures: new Set(),
+      attribution: new Attribution(latest),
+    };
     step.entry = known && findAgain(element, step.attribution.reading);
     if (plan.targets) guard.arm(plan.targets);
     signal("begin", horizon);
@@ -131,16 +137,6 @@ function tookValue(reading) {
   return plan.holds(node ?? entry.node) && (node !== null || alike.length === 0);
 }
 
-// The fields that an action has left marked as wrong.
-function objectionsIn(reading) {
-  const isInvalid = (entry) => entry?.part.state?.includes("invalid");
-  if (step.entry !== null && step.entry.part.kind !== "action") return [];
-  const marked = reading.entries.filter(
-    (entry) => isInvalid(entry) && !isInvalid(latest.find(entry.part.element)),
-  );
-  return marked.map(({ part }) => `the page marked ${part.kind}:${part.name} as invalid`);
-}
-
 // The browser fills these in to call a form as a tool, which shows nothing about the call.
 function toolFieldsIn(reading) {
   const isFilled = ({ node, part }) =>
@@ -154,7 +150,7 @@ function conclude() {
   const { reading, restless, wanders } = step.attribution.conclude(endless);
   if (step.entry === null) restless.push(...toolFieldsIn(reading));
   const took = tookValue(reading);
-  const failures = [...step.failures, ...objectionsIn(reading)].slice(0, MOST_FAILURES);
+  const failures = [...step.failures].slice(0, MOST_FAILURES);
   step.attribution.noise.marks.forEach((mark) => restlessEver.marks.add(mark));
   endStep();
   latest = reading;
