@@ -98,7 +98,8 @@ const busyElements = () =>
 // Sorts the changes made during one step.
 class Attribution {
   #noise = { unprompted: new Noise(), timer: new Noise() };
-  #earlier = new Set(animations());
+  #foreign = new Set(animations());
+  #own = new Set();
   #busy = busyElements().length;
   #spent = 0;
   #readings = 0;
@@ -132,16 +133,23 @@ class Attribution {
   // Once reading has taken too long, whatever follows is in doubt and so counts as unprompted.
   pass(turn) {
     if (turn === this.turn || this.#exhausted) return;
+    this.#sortAnimations();
     if (this.watch.stale) this.#read();
     this.turn = this.#exhausted ? "unprompted" : turn;
+  }
+
+  // An animation belongs to the turn in which it is first seen.
+  #sortAnimations() {
+    const seen = this.turn === "unprompted" ? this.#foreign : this.#own;
+    for (const each of animations())
+      if (!this.#foreign.has(each) && !this.#own.has(each)) seen.add(each);
   }
 
   // Those that the step started and that end soon, such as a message fading in.
   isAnimating(horizon) {
     const ends = (each) => each.effect?.getComputedTiming().endTime <= horizon;
-    return animations().some(
-      (each) => each.playState === "running" && ends(each) && !this.#earlier.has(each),
-    );
+    this.#sortAnimations();
+    return [...this.#own].some((each) => each.playState === "running" && ends(each));
   }
 
   // Whether the page says that it is still at work.
@@ -153,7 +161,7 @@ class Attribution {
   #blinking() {
     const hides = (frame) =>
       ["opacity", "visibility", "color", "transform", "left"].some((name) => name in frame);
-    const targets = [...this.#earlier]
+    const targets = [...this.#foreign]
       .filter((each) => each.effect?.target && each.effect.getKeyframes().some(hides))
       .map((each) => each.effect.target);
     return (entry, piece) =>
