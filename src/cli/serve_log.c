@@ -152,7 +152,7 @@ void cli_serve_log(const char *message)
 	}
 	if (!plain.failed)
 		add_inert(&line, plain.data);
-	if (plain.failed || line.failed)
+	if (line.data == NULL || line.failed)
 		lost++;
 	else
 		cli_serve_log_line(line.data, line.length);
