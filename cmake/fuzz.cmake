@@ -14,7 +14,7 @@ if(WARRANT_FUZZ)
       "src/browse/(origins|page/words|parts|postcondition|schema)\\.c"
       "src/mcp/(headers|message|wire)\\.c"
       "src/proxy/(form|headers|path)"
-      "embedded/(packs|wr_pack_|wr_coding_policy|wr_draft_head)")
+      "embedded/(packs|wr_pack_|wr_coding_policy|wr_web_policy|wr_draft_head)")
   foreach(pattern IN LISTS wanted)
     set(matching ${all_sources})
     list(FILTER matching INCLUDE REGEX "/${pattern}")

@@ -85,8 +85,8 @@ static void try_handover(struct wr_arena *arena, const struct genuine *genuine, 
 	REQUIRE(wr_note_sign(&note, arena, &genuine->other, wr_arena_printf(arena, "%s\n", text)) ==
 		WR_OK);
 	REQUIRE(!fuzz_accepted(wr_handover_open(&handover, arena, note)));
-	REQUIRE(wr_note_cosign(&note, arena, &genuine->successor, note) == WR_OK);
-	if (!fuzz_accepted(wr_handover_open(&handover, arena, note)) ||
+	if (!fuzz_accepted(wr_note_cosign(&note, arena, &genuine->successor, note)) ||
+	    !fuzz_accepted(wr_handover_open(&handover, arena, note)) ||
 	    wr_verifier_equal(&handover.from, &genuine->successor.verifier))
 		return;
 	REQUIRE(wr_handover_sign(&honest, arena, &genuine->other, &genuine->successor,

@@ -17,6 +17,7 @@ static const struct wr_policy *const *example_policies(void)
 		return policies;
 	policies[count++] = fuzz_policy(&arena, fuzz_every_setting);
 	policies[count++] = fuzz_policy(&arena, wr_coding_policy);
+	policies[count++] = fuzz_policy(&arena, wr_web_policy);
 	for (const struct wr_pack *pack = wr_packs; pack->name != NULL; pack++) {
 		REQUIRE(count + 1 < MOST_POLICIES);
 		policies[count++] = fuzz_policy(&arena, pack->example);

@@ -161,6 +161,7 @@ static void offer_labelled(struct candidates *out, const char *label)
 
 static void offer_value(struct candidates *out, const struct cli_option *option)
 {
+	static const char *const starters[] = {"coding", "web", NULL};
 	static const struct {
 		const char *option;
 		const char *const *words;
@@ -177,7 +178,7 @@ static void offer_value(struct candidates *out, const struct cli_option *option)
 			offer_each(out, choices[i].words, option->name);
 	}
 	if (strcmp(option->name, "pack") == 0) {
-		offer(out, "coding", option->name);
+		offer_each(out, starters, option->name);
 		for (const struct wr_pack *pack = wr_packs; pack->name != NULL; pack++)
 			offer(out, pack->name, option->name);
 	}

@@ -125,6 +125,7 @@ def test_every_command_and_option_in_help_is_offered(tmp_path):
         (["hold", "--json", "a"], ["add"]),
         (["receipt", "d_1", "--status", ""], ["succeeded", "failed", "unknown", "reversed"]),
         (["key", "create", "--role", "o"], []),
+        (["init", "--pack", "w"], ["web"]),
         (["completion", "z"], ["zsh"]),
         (["decide", ""], [":files"]),
         (["decide", "one.json", ""], []),
