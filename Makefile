@@ -2,7 +2,7 @@
 
 VENV := build/venv
 C_FILES = $(shell find $(wildcard include src tests examples fuzz man) -name '*.[ch]')
-SHELL_FILES = .ci/run scripts/install-packages scripts/install-node
+SHELL_FILES = .ci/run scripts/install-packages scripts/install-node src/browse/page/janitor.sh
 
 .PHONY: all checked demo test quick lint tidy format bench clean
 .NOTPARALLEL:
@@ -20,8 +20,7 @@ demo:
 
 test:
 	@scripts/install-packages test
-	@scripts/install-node tests/mcp
-	@scripts/install-node tests/browse
+	@scripts/install-node tests/mcp tests/browse
 	@$(MAKE) --no-print-directory all checked lint tidy
 	ctest --test-dir build/checked --output-on-failure
 	$(VENV)/bin/pytest --numprocesses auto
@@ -30,12 +29,11 @@ test:
 
 # The edit loop: no linters and no slow tests. `make quick K=redeem` picks tests by name.
 quick: all checked $(VENV)/installed console-tools
-	@scripts/install-node tests/mcp
-	@scripts/install-node tests/browse
+	@scripts/install-node tests/mcp tests/browse
 	ctest --test-dir build/checked --output-on-failure --progress
 	$(VENV)/bin/pytest --numprocesses auto --quiet -m 'not slow' -k '$(K)'
 
-lint: $(VENV)/installed console-lint
+lint: $(VENV)/installed console-lint page-lint
 	@echo clang-format
 	@clang-format-14 --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/python scripts/check_layers.py src
@@ -50,7 +48,7 @@ tidy: build/checked/build.ninja
 	@printf '%s\n' $(filter-out fuzz/%,$(filter %.c,$(C_FILES))) | xargs -P "$$(nproc)" -n 4 \
 		clang-tidy-14 --quiet -p build/checked --extra-arg=-fno-caret-diagnostics
 
-format: $(VENV)/installed console-format
+format: $(VENV)/installed console-format page-format
 	@clang-format-14 -i $(C_FILES)
 	$(VENV)/bin/ruff check --quiet --fix-only --select I .
 	$(VENV)/bin/ruff format .
@@ -108,4 +106,5 @@ include console/console.mk
 include fuzz/fuzz.mk
 include packaging/packaging.mk
 include sdk/sdk.mk
+include src/browse/page/scripts/scripts.mk
 include tests/browse/llama.mk

@@ -37,16 +37,17 @@ static void blank_quotations(char *text, const struct wr_snapshot *before, const
 	}
 }
 
-static bool sounds_like_an_error(const struct wr_difference *change,
-				 const struct wr_snapshot *before, const json_t *args)
+/* The page's own postcondition knows better than a guess from words. `earlier` may be null. */
+static bool sounds_like_an_error(const struct wr_attempt *attempt, const json_t *args,
+				 const char *text, const char *earlier)
 {
-	const char *earlier = change->before != NULL ? change->before->text : NULL;
 	char banner[LONGEST_BANNER + 1];
 
-	if (strlen(change->after->text) > LONGEST_BANNER)
+	if (attempt->postcondition.count > 0 || attempt->part->kind == WR_PART_OBJECT ||
+	    strlen(text) > LONGEST_BANNER)
 		return false;
-	snprintf(banner, sizeof(banner), "%s", change->after->text);
-	blank_quotations(banner, before, args);
+	snprintf(banner, sizeof(banner), "%s", text);
+	blank_quotations(banner, &attempt->browse->page, args);
 	for (size_t i = 0; i < WR_COUNT(error_words); i++) {
 		bool starts_it = strncasecmp(banner, error_words[i], strlen(error_words[i])) == 0;
 		bool was_there = earlier != NULL && strcasestr(earlier, error_words[i]) != NULL;
@@ -57,7 +58,6 @@ static bool sounds_like_an_error(const struct wr_difference *change,
 	return false;
 }
 
-/* The page's own postcondition knows better than a guess from words. */
 static bool is_complaint(const struct wr_attempt *attempt, const json_t *args,
 			 const struct wr_difference *change)
 {
@@ -69,8 +69,8 @@ static bool is_complaint(const struct wr_attempt *attempt, const json_t *args,
 	if (surface->alert ||
 	    wr_text_find((const char *[]){"error", "errors", NULL}, surface->name) >= 0)
 		return !wr_postcondition_names(&attempt->postcondition, surface->ref);
-	return attempt->postcondition.count == 0 && attempt->part->kind != WR_PART_OBJECT &&
-	       sounds_like_an_error(change, &attempt->browse->page, args);
+	return sounds_like_an_error(attempt, args, surface->text,
+				    change->before != NULL ? change->before->text : NULL);
 }
 
 /* Takes over `line`. */
@@ -117,6 +117,10 @@ static int sort_changes(json_t *action, const struct wr_attempt *attempt, const 
 	}
 	for (size_t i = 0; status == WR_OK && i < aftermath->failures.count; i++)
 		status = add_line(action, "failures", json_string(aftermath->failures.items[i]));
+	if (status == WR_OK && aftermath->notice != NULL &&
+	    sounds_like_an_error(attempt, args, aftermath->notice, NULL))
+		status = add_line(action, "failures",
+				  json_sprintf("the page alerted: %s", aftermath->notice));
 	if (status == WR_OK && aftermath->question != NULL)
 		status = add_line(
 			action, "failures",

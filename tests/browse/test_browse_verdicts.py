@@ -71,6 +71,7 @@ def test_what_changes_anyway_or_does_not_last_verifies_nothing(on, extra, does):
     [
         "say('Error: the disk is full')",
         "say('Sorry, something went wrong')",
+        "say('Sent'); alert('Saving failed')",
         "find('[role=alert]').textContent = 'Your card was declined'",
         "find('[data-agent-surface=error]').textContent = 'No'",
     ],
