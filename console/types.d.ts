@@ -82,6 +82,9 @@ export interface Entry {
   stage?: string;
   comparison?: string;
   dismissed?: boolean;
+  suspended?: boolean;
+  cap?: string;
+  quota?: number;
   actors?: string;
   tools?: string;
   targets?: string;

@@ -47,8 +47,9 @@ static int explain_syntax(const struct reader *reader)
 	else if (wr_text_after(text, "```") != NULL)
 		advice = "; this is a Markdown code fence, so remove its lines";
 	else if (odd_space != NULL)
-		return complain(reader, wr_text_line_at(reader->text, (size_t)(odd_space - reader->text)),
-				"invalid YAML: a no-break space follows a colon; type a plain space");
+		return complain(
+			reader, wr_text_line_at(reader->text, (size_t)(odd_space - reader->text)),
+			"invalid YAML: a no-break space follows a colon; type a plain space");
 	else if (strstr(parser->problem, "cannot start any token") != NULL)
 		advice = "; indent with spaces, not tabs, and quote text that starts with @ or %";
 	else if (strstr(parser->problem, "alphabetic or numeric") != NULL)

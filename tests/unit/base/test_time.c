@@ -44,10 +44,8 @@ static void a_time_before_1970_or_at_the_calendar_s_edge_is_written_truly(void *
 static void each_spelling_of_an_instant_gives_the_same_time(void **state UNUSED)
 {
 	static const char *const spellings[] = {
-		"2024-02-29T12:00:00.5Z",
-		"2024-02-29t12:00:00.500000999z",
-		"2024-02-29 17:30:00.50+05:30",
-		"2024-02-28T23:00:00.5-13:00",
+		"2024-02-29T12:00:00.5Z",       "2024-02-29t12:00:00.500000999z",
+		"2024-02-29 17:30:00.50+05:30", "2024-02-28T23:00:00.5-13:00",
 		"2024-02-29T17:30:00.5+0530",
 	};
 
