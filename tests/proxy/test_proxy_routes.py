@@ -20,7 +20,7 @@ def start(blank, text, expect, **env):
 
 
 def test_it_does_not_start_without_state(blank):
-    assert ".warrant" in start(blank, GOOD, expect=1)
+    assert "warrant init" in start(blank, GOOD, expect=1)
 
 
 @pytest.mark.parametrize(
