@@ -32,8 +32,10 @@ static void add_inline(struct wr_buffer *out, const char *text)
 			link_end = find_link_end(next + 1);
 		} else if (strchr("\\*_", *next) != NULL) {
 			wr_buffer_printf(out, "\\%c", *next);
+		} else if (*next == '\n') {
+			wr_buffer_char(out, ' ');
 		} else {
-			wr_buffer_char(out, *next == '\n' ? (char)' ' : *next);
+			wr_buffer_char(out, *next);
 		}
 	}
 	wr_buffer_text(out, is_code ? "*\n" : "\n");

@@ -22,7 +22,7 @@ int64_t wr_time_steady(void);
 
 void wr_time_sleep(int64_t duration);
 
-/* RFC 3339 in UTC, for the years 1970 to 9999. Returns `out`. */
+/* RFC 3339 in UTC. A time outside the years 0 to 9999 becomes the nearest one. Returns `out`. */
 const char *wr_time_format(char out[WR_TIME_SIZE], int64_t time);
 
 /* RFC 3339, section 5.6, with a space allowed for the T. Digits past microseconds are dropped. */
