@@ -15,19 +15,27 @@
 /* While it is further behind, time passes at this percentage, so that the two meet again. */
 #define PACE 99
 
+/*
+ * A count may be this many ticks too high, by when each end of it was read. Machines take up each
+ * other's times, so if one could count too much, together they would run ahead without limit.
+ */
+#define UNSURE_TICKS 2
+
 #define BOOT_ID_FILE "/proc/sys/kernel/random/boot_id"
 #define BOOT_ID_SIZE 40
 
 /* The file's bytes. There is no sync, since ticks mean nothing once the machine has gone down. */
 struct mark {
 	char boot[BOOT_ID_SIZE]; /* ticks compare only within one run of one kernel */
-	int64_t commit;          /* the ledger's time at this machine's last commit */
+	int64_t commit;          /* the ledger's time at a commit by this machine */
 	int64_t ticks;           /* at that moment */
 };
 
 struct wr_clock {
 	int file;
 	char boot[BOOT_ID_SIZE];
+	struct mark mark; /* as this transaction found it */
+	bool is_behind;   /* the wall clock is, by that mark */
 };
 
 /* The kernel's own count. CLOCK_MONOTONIC can differ between containers that share the file. */
@@ -36,6 +44,13 @@ static int64_t read_ticks(void)
 	struct tms unused;
 
 	return times(&unused);
+}
+
+static int64_t reckon(const struct mark *mark, int64_t ticks)
+{
+	int64_t elapsed = ticks > mark->ticks ? ticks - mark->ticks : 0;
+
+	return mark->commit + elapsed * (WR_SECOND / sysconf(_SC_CLK_TCK)) / 100 * PACE;
 }
 
 static void release(void *clock)
@@ -79,22 +94,23 @@ static bool read_mark(struct mark *out, const struct wr_clock *clock)
 
 int64_t wr_clock_correct(struct wr_clock *clock, int64_t wall, int64_t head)
 {
-	struct mark mark;
-
-	if (clock == NULL || !read_mark(&mark, clock))
+	if (clock == NULL)
+		return wall;
+	clock->is_behind = false;
+	if (!read_mark(&clock->mark, clock))
 		return wall;
 
+	const struct mark *mark = &clock->mark;
 	int64_t ticks = read_ticks();
 
 	/* The first tells of entries that a restore has dropped, and the others of damage. */
-	if (mark.commit > head || mark.commit < 0 || mark.ticks > ticks || mark.ticks < 0)
+	if (mark->commit > head || mark->commit < 0 || mark->ticks > ticks || mark->ticks < 0)
 		return wall;
 
-	int64_t elapsed = (ticks - mark.ticks) * (WR_SECOND / sysconf(_SC_CLK_TCK));
-	int64_t reckoned = mark.commit + elapsed / 100 * PACE;
-	bool is_behind = reckoned - wall > RECKONING_TOLERANCE || head - wall > ENTRY_TOLERANCE;
+	int64_t reckoned = reckon(mark, ticks - UNSURE_TICKS);
 
-	return is_behind && reckoned > wall ? reckoned : wall;
+	clock->is_behind = reckoned - wall > RECKONING_TOLERANCE || head - wall > ENTRY_TOLERANCE;
+	return clock->is_behind && reckoned > wall ? reckoned : wall;
 }
 
 void wr_clock_note_commit(struct wr_clock *clock, int64_t time)
@@ -104,6 +120,10 @@ void wr_clock_note_commit(struct wr_clock *clock, int64_t time)
 
 	struct mark mark = {.commit = time, .ticks = read_ticks()};
 
+	/* Starting the count again would drop the unsure ticks, and the time that this write took.
+	 */
+	if (clock->is_behind && time <= reckon(&clock->mark, mark.ticks))
+		return;
 	memcpy(mark.boot, clock->boot, BOOT_ID_SIZE);
 	flock(clock->file, LOCK_EX);
 
