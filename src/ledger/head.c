@@ -92,6 +92,18 @@ struct wr_nodes wr_ledger_nodes(struct wr_ledger *ledger)
 	return (struct wr_nodes){read_node, ledger};
 }
 
+static int refuse_row(void *context, const struct wr_row *row)
+{
+	(void)context;
+	(void)row;
+	return wr_fail(WR_DAMAGED, "the ledger has entries but no checkpoint");
+}
+
+int wr_head_require_no_entries(struct wr_store *store)
+{
+	return store->backend->row_scan(store, INT64_MIN, WR_FORWARD, refuse_row, NULL);
+}
+
 int wr_ledger_read_head(const char **out, struct wr_ledger *ledger)
 {
 	int status = ledger->store->backend->head_get(out, ledger->store, &ledger->scratch);

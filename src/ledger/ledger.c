@@ -204,21 +204,13 @@ void wr_ledger_end(struct wr_ledger *ledger)
 	wr_arena_reset(&ledger->scratch);
 }
 
-static int refuse_row(void *context, const struct wr_row *row)
-{
-	(void)context;
-	(void)row;
-	return wr_fail(WR_DAMAGED, "the ledger has entries but no checkpoint");
-}
-
 static int write_first_entry(struct wr_ledger *ledger)
 {
 	struct wr_record record = {.entry = {.kind = WR_KIND_LEDGER, .format = WR_FORMAT_VERSION}};
 	struct wr_buffer payload = {.arena = &ledger->scratch};
 	unsigned char id[LEDGER_ID_SIZE];
 	char origin[sizeof("warrant/") + 2 * LEDGER_ID_SIZE] = "warrant/";
-	int status = ledger->store->backend->row_scan(ledger->store, INT64_MIN, WR_FORWARD,
-						      refuse_row, NULL);
+	int status = wr_head_require_no_entries(ledger->store);
 
 	if (status == WR_OK)
 		status = wr_random(id, sizeof(id));

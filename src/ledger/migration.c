@@ -1,8 +1,13 @@
 #include "ledger/migration.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "base/json.h"
+#include "ledger/head.h"
 #include "ledger/restore_mark.h"
 #include "ledger/verify.h"
 #include "store/copy.h"
@@ -13,6 +18,7 @@
 struct end {
 	struct wr_ledger *ledger;
 	const char *name;
+	const char *place;         /* the name, and for SQLite which folder on which machine */
 	struct wr_retirement head; /* its note is null if there is no ledger */
 	const char *origin;
 	struct wr_checkpoint checkpoint;
@@ -31,6 +37,28 @@ static int name_site(const char **out, struct wr_arena *arena, const struct wr_s
 
 	*out = wr_arena_string(arena, address.name);
 	return *out == NULL ? wr_no_memory() : status;
+}
+
+/* Each node has a "SQLite" of its own, and two of them must not both finish one move. */
+static int locate(struct end *end, struct wr_arena *arena, const struct wr_site *site)
+{
+	struct utsname machine;
+	char folder[PATH_MAX];
+
+	end->place = end->name;
+	if (site->database != NULL)
+		return WR_OK;
+	if (uname(&machine) != 0 || realpath(site->folder, folder) == NULL)
+		return wr_fail(WR_UNAVAILABLE, "%s: %s", site->folder, strerror(errno));
+	end->place = wr_arena_printf(arena, "%s in %s:%.*s", end->name, machine.nodename,
+				     (int)strcspn(folder, "\n"), folder);
+	return end->place == NULL ? wr_no_memory() : WR_OK;
+}
+
+static bool points_to(const struct wr_retirement *head, const struct end *end)
+{
+	return wr_text_equal(head->destination, end->place) ||
+	       wr_text_equal(head->destination, end->name);
 }
 
 static int open_end(struct end *end, struct wr_site site, const char *tenant, bool create)
@@ -62,8 +90,9 @@ static int look_at(struct end *end, struct wr_arena *arena, enum wr_access acces
 
 	if (status == WR_OK)
 		status = store->backend->head_get(&head, store, arena);
-	if (status == WR_OK && head != NULL)
-		status = wr_retirement_read(&end->head, arena, head);
+	if (status == WR_OK)
+		status = head != NULL ? wr_retirement_read(&end->head, arena, head)
+				      : wr_head_require_no_entries(store);
 	if (status != WR_OK || head == NULL)
 		return status;
 
@@ -85,7 +114,7 @@ static int choose_task(enum task *out, const struct end *from, const struct end 
 
 	/* The copy arrived if it is in use, or if it has since gone on to somewhere else. */
 	bool has_arrived =
-		is_same_ledger && (is_live || (!wr_text_equal(to->head.destination, from->name) &&
+		is_same_ledger && (is_live || (!points_to(&to->head, from) &&
 					       to->checkpoint.size >= from->checkpoint.size));
 
 	if (from->head.note == NULL)
@@ -97,7 +126,7 @@ static int choose_task(enum task *out, const struct end *from, const struct end 
 	if (*out != MOVE)
 		return WR_OK;
 
-	if (is_leaving && !wr_text_equal(from->head.destination, to->name)) {
+	if (is_leaving && !points_to(&from->head, to)) {
 		return wr_fail(WR_REFUSED, "a migration to %s was interrupted; run that one again",
 			       from->head.destination);
 	}
@@ -133,18 +162,41 @@ static int verify(struct wr_ledger *ledger, const struct wr_progress *progress)
 static int retire(struct end *from, const struct end *to, enum wr_residence residence)
 {
 	struct wr_store *store = from->ledger->store;
-	struct wr_retirement head = {residence, to->name, from->head.note};
+	struct wr_retirement head = {residence, residence == WR_LEAVING ? to->place : to->name,
+				     from->head.note};
 	int status = wr_retirement_write(store, &from->ledger->scratch, &head);
 
 	return status == WR_OK ? store->backend->commit(store) : status;
+}
+
+/* The retired copy at the destination keeps its entries, so the ledger must begin with them. */
+static int check_extends(const struct end *from, const struct end *to, int64_t present)
+{
+	struct wr_arena *arena = &from->ledger->scratch;
+	struct wr_store *source = from->ledger->store;
+	struct wr_store *copy = to->ledger->store;
+	struct wr_row ours = {0};
+	struct wr_row theirs;
+	int status = copy->backend->row_get(&theirs, copy, arena, present - 1);
+
+	if (status == WR_OK && present <= from->checkpoint.size)
+		status = source->backend->row_get(&ours, source, arena, present - 1);
+	if (status != WR_OK || wr_text_equal(ours.entry, theirs.entry))
+		return status;
+	return wr_fail(WR_REFUSED,
+		       "the retired copy in %s has entries that this ledger lacks, as after a "
+		       "restore; move that copy's files away, or use an empty database or schema",
+		       to->place);
 }
 
 static int move(struct end *from, struct end *to, const struct wr_progress *progress)
 {
 	struct wr_store *copy = to->ledger->store;
 	int64_t present = to->head.note != NULL ? to->checkpoint.size : 0;
-	int status = wr_store_copy(copy, from->ledger->store, present);
+	int status = present > 0 ? check_extends(from, to, present) : WR_OK;
 
+	if (status == WR_OK)
+		status = wr_store_copy(copy, from->ledger->store, present);
 	if (status == WR_OK)
 		status = copy->backend->head_put(copy, from->head.note);
 	if (status == WR_OK)
@@ -204,6 +256,10 @@ int wr_migrate(struct wr_migrated *out, struct wr_arena *arena,
 		status = open_end(&from, migration->from, migration->tenant, false);
 	if (status == WR_OK)
 		status = open_end(&to, migration->to, migration->tenant, true);
+	if (status == WR_OK)
+		status = locate(&from, arena, &migration->from);
+	if (status == WR_OK)
+		status = locate(&to, arena, &migration->to);
 	if (status == WR_OK)
 		status = run(&task, &from, &to, arena, migration);
 	*out = (struct wr_migrated){task == NOTHING,

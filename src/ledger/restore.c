@@ -7,6 +7,7 @@
 #include "base/time.h"
 #include "ledger/backup.h"
 #include "ledger/restore_mark.h"
+#include "store/retirement.h"
 
 struct job {
 	const struct wr_restore *asked;
@@ -84,6 +85,20 @@ static int open_target(struct job *job, bool create)
 	return status;
 }
 
+/* The ledger may be in use where it went, and this copy knows nothing of what happened there. */
+static int refuse_retired(struct job *job)
+{
+	struct wr_store *store = job->target->store;
+	const char *head = NULL;
+	int status = store->backend->head_get(&head, store, job->arena);
+
+	if (status != WR_OK || wr_retirement_check(head) == WR_OK)
+		return status;
+	return wr_fail(WR_REFUSED,
+		       "%s; if that store is lost, run `warrant migrate --revive` first",
+		       wr_error_message());
+}
+
 static int set_aside(struct job *job)
 {
 	char time[WR_TIME_SIZE];
@@ -109,6 +124,8 @@ static int make_room(struct job *job)
 
 	if (status == WR_NOT_FOUND && asked->is_trial)
 		return WR_OK;
+	if (status == WR_OK)
+		status = refuse_retired(job);
 	if (status == WR_OK)
 		status = wr_loss_find(&job->loss, job->arena, job->target->store, job->backup);
 	if (status != WR_OK)

@@ -44,9 +44,10 @@ static int hand_over(struct wr_store **out, struct wr_store *store, int status)
 }
 
 /* WR_NOT_FOUND for a store with no head, and WR_REFUSED for one whose ledger has moved away. */
-static int check_is_live(struct wr_store *store)
+static int check_is_live(bool *is_leaving, struct wr_store *store)
 {
 	struct wr_arena arena = {0};
+	struct wr_retirement retirement = {WR_LIVE};
 	const char *head = NULL;
 	int status = store->backend->begin(store, WR_READ);
 
@@ -54,8 +55,12 @@ static int check_is_live(struct wr_store *store)
 		status = store->backend->head_get(&head, store, &arena);
 	if (status == WR_OK && head == NULL)
 		status = wr_fail(WR_NOT_FOUND, "there is no ledger");
+	if (status == WR_OK)
+		status = wr_retirement_read(&retirement, &arena, head);
 	if (status == WR_OK && wr_retirement_check(head) != WR_OK)
 		status = WR_REFUSED;
+	if (is_leaving != NULL)
+		*is_leaving = retirement.residence == WR_LEAVING;
 	store->backend->rollback(store);
 	wr_arena_free(&arena);
 	return status;
@@ -72,7 +77,7 @@ static int open_file(struct wr_store **out, const struct wr_site *site, const ch
 	int status = wr_folder_open_store(&store, site->folder, tenant, false);
 
 	if (status == WR_OK)
-		status = check_is_live(store);
+		status = check_is_live(NULL, store);
 	if (status == WR_REFUSED)
 		status = WR_UNAVAILABLE;
 	if (status == WR_NOT_FOUND) {
@@ -84,14 +89,24 @@ static int open_file(struct wr_store **out, const struct wr_site *site, const ch
 	return hand_over(out, store, status);
 }
 
-/* A new ledger would have fresh budgets, and the old one would go on beside it. */
-static int refuse_twin_of_file(const struct wr_site *site, const char *tenant)
+static int require_ledger(struct wr_store *store)
+{
+	bool exists = false;
+	int status = wr_postgres_has_ledger(&exists, store);
+
+	return status == WR_OK && !exists ? WR_NOT_FOUND : status;
+}
+
+/* A new ledger would have fresh budgets, and the old one would go on beside it, or be stranded. */
+static int refuse_twin_of_file(struct wr_store *database, const struct wr_site *site,
+			       const char *tenant)
 {
 	struct wr_store *file = NULL;
+	bool is_leaving = false;
 	int status = wr_folder_open_store(&file, site->folder, tenant, false);
 
 	if (status == WR_OK) {
-		status = check_is_live(file);
+		status = check_is_live(&is_leaving, file);
 		file->backend->close(file);
 	}
 	if (status == WR_OK) {
@@ -100,7 +115,17 @@ static int refuse_twin_of_file(const struct wr_site *site, const char *tenant)
 			       "--to URL` moves it to the database",
 			       site->folder, tenant);
 	}
-	return status == WR_NOT_FOUND || status == WR_REFUSED ? WR_OK : status;
+	if (!is_leaving)
+		return status == WR_NOT_FOUND || status == WR_REFUSED ? WR_OK : status;
+
+	status = require_ledger(database);
+	if (status != WR_NOT_FOUND)
+		return status;
+	return wr_fail(
+		WR_REFUSED,
+		"the ledger of the tenant \"%s\" is moving to a database from %s; if `warrant "
+		"migrate` was interrupted, run it again",
+		tenant, site->folder);
 }
 
 static int take_fingerprint(struct wr_hash *out, const struct wr_hash *secret)
@@ -160,14 +185,6 @@ static int join(struct wr_store *store, struct wr_hash *secret, const char *fold
 	return status == WR_OK ? read_matching_secret(secret, folder, &expected) : status;
 }
 
-static int require_ledger(struct wr_store *store)
-{
-	bool exists = false;
-	int status = wr_postgres_has_ledger(&exists, store);
-
-	return status == WR_OK && !exists ? WR_NOT_FOUND : status;
-}
-
 /* With no `secret`, the caller has joined the database before. */
 static int open_database(struct wr_store **out, struct wr_hash *secret, const struct wr_site *site,
 			 const char *tenant, bool create)
@@ -176,7 +193,7 @@ static int open_database(struct wr_store **out, struct wr_hash *secret, const st
 	int status = wr_postgres_open(&store, site->database, tenant, site->unhurried);
 
 	if (status == WR_OK && create && !site->migrating)
-		status = refuse_twin_of_file(site, tenant);
+		status = refuse_twin_of_file(store, site, tenant);
 	if (status == WR_OK && secret != NULL)
 		status = join(store, secret, site->folder, create);
 	if (status == WR_OK && !create)
@@ -252,7 +269,7 @@ static bool has_moved_out(const struct wr_site *site, const char *tenant)
 	if (wr_postgres_open(&store, site->database, tenant, false) != WR_OK)
 		return false;
 
-	int status = check_is_live(store);
+	int status = check_is_live(NULL, store);
 
 	store->backend->close(store);
 	return status == WR_REFUSED;
