@@ -198,6 +198,7 @@ static int adopt_problem(struct wr_call *call, long http_status)
 		return wr_fail(WR_UNAVAILABLE, "HTTP status %ld; is it a warrant server?",
 			       http_status);
 	call->detail = wr_json_text(problem, "detail");
+	call->retry_after = wr_json_integer(problem, "retryAfter", 0);
 	call->status = wr_problem_status(wr_json_text(problem, "code"));
 	return WR_OK;
 }

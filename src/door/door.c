@@ -2,8 +2,8 @@
 
 #include "base/time.h"
 
-int wr_door_call(json_t **answer, struct wr_client *client, struct wr_arena *arena,
-		 const char *operation, json_t *input)
+static int ask(json_t **answer, struct wr_passage *passage, struct wr_arena *arena,
+	       const char *operation, json_t *input)
 {
 	struct wr_call *call = wr_call_new(operation);
 	int status = call == NULL || input == NULL ? wr_no_memory() : WR_OK;
@@ -11,7 +11,8 @@ int wr_door_call(json_t **answer, struct wr_client *client, struct wr_arena *are
 	*answer = NULL;
 	if (status == WR_OK) {
 		call->input = input;
-		status = client->run(client, &call, 1);
+		status = passage->client->run(passage->client, &call, 1);
+		passage->retry_after = call->retry_after;
 	}
 	if (status == WR_OK)
 		status = wr_json_parse(answer, arena, call->answer.data, call->answer.length);
@@ -20,11 +21,17 @@ int wr_door_call(json_t **answer, struct wr_client *client, struct wr_arena *are
 	return status;
 }
 
+int wr_door_call(json_t **answer, struct wr_client *client, struct wr_arena *arena,
+		 const char *operation, json_t *input)
+{
+	return ask(answer, &(struct wr_passage){.client = client}, arena, operation, input);
+}
+
 static int propose(struct wr_passage *passage)
 {
 	json_t *decision = NULL;
-	int status = wr_door_call(&decision, passage->client, passage->arena, "decide-and-redeem",
-				  json_deep_copy(passage->proposal));
+	int status = ask(&decision, passage, passage->arena, "decide-and-redeem",
+			 json_deep_copy(passage->proposal));
 
 	passage->decision = decision;
 	passage->granted =
@@ -33,14 +40,14 @@ static int propose(struct wr_passage *passage)
 }
 
 /* Sets `*pending` unless the review has ended. */
-static int look_at_review(bool *pending, const struct wr_passage *passage)
+static int look_at_review(bool *pending, struct wr_passage *passage)
 {
 	const char *id = wr_json_text(passage->decision, "reviewId");
 	int64_t turn_ends = wr_time_steady() + WR_SECOND;
 	struct wr_arena arena = {0};
 	json_t *review = NULL;
-	int status = wr_door_call(&review, passage->client, &arena, "review-show",
-				  json_pack("{s:s, s:i}", "id", id, "wait", 1));
+	int status = ask(&review, passage, &arena, "review-show",
+			 json_pack("{s:s, s:i}", "id", id, "wait", 1));
 
 	*pending = wr_text_equal(wr_json_text(review, "status"), "pending");
 	wr_arena_free(&arena);

@@ -22,6 +22,8 @@ struct wr_passage {
 
 	/* Null unless a warrant was redeemed. Run this, and never what was proposed. */
 	const json_t *granted;
+
+	int64_t retry_after; /* in seconds, after WR_RATE_LIMITED or WR_OVER_QUOTA */
 };
 
 /* A block or a hold is WR_OK with no `granted`. After any other status, nothing may run. */

@@ -32,6 +32,7 @@ struct wr_relay {
 
 	/* The answer. A status of 0 means that there is none yet. */
 	unsigned status;
+	int64_t retry_after; /* in seconds, for a refusal of the proxy's own; 0 for none */
 	struct wr_texts header_names;
 	struct wr_texts header_values;
 	struct wr_buffer answer;

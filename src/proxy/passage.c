@@ -145,6 +145,7 @@ void wr_relay_pass(struct wr_relay *relay)
 	if (relay->is_waiting)
 		relay->proxy->waiting--;
 	if (status != WR_OK) {
+		relay->retry_after = passage.retry_after;
 		refuse_undecided(relay, status);
 		return;
 	}

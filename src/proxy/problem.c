@@ -42,6 +42,12 @@ void wr_relay_refuse_as(struct wr_relay *relay, unsigned http_status, const char
 	struct wr_buffer *out = open_problem(relay, http_status, code, wr_error_message());
 
 	wr_json_put_texts(out, "reasonCodes", &only_code);
+	if (relay->retry_after > 0) {
+		wr_json_put_integer(out, "retryAfter", relay->retry_after);
+		wr_relay_add_header(
+			relay, MHD_HTTP_HEADER_RETRY_AFTER,
+			wr_arena_printf(&relay->arena, "%lld", (long long)relay->retry_after));
+	}
 	close_refusal(out);
 }
 

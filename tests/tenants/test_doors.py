@@ -122,6 +122,19 @@ def test_the_proxy(gate, project):
     assert (response.status, response.json["code"]) == expected
     assert gate.limit in response.json["detail"]
     assert len(upstream.log) == 1
+    if response.status == 429:
+        longest = 3600 if gate.limit == "rate" else 31 * 86400
+        assert 0 < int(response.headers["Retry-After"]) == response.json["retryAfter"] <= longest
+    else:
+        assert "Retry-After" not in response.headers
+
+
+def test_the_proxy_on_local_state_says_when_to_retry(project):
+    set_quota(project.apply(OPEN), 1)
+    with Upstream() as upstream, Proxy(project, upstream.url) as proxy:
+        first, second = (proxy.send("GET /orders/1") for _ in range(2))
+    assert (first.status, second.status) == (200, 429)
+    assert 0 < int(second.headers["Retry-After"]) <= 31 * 86400
 
 
 def test_the_mcp_gateway(gate, project):
