@@ -10,6 +10,9 @@
 #define REDEMPTIONS_READ 50
 #define EXPIRY_NOTICE (14 * WR_DAY)
 
+/* Without --expires, a rotated key keeps its expiry. */
+#define RENEWAL "`warrant key rotate NAME --expires 90d`"
+
 static int64_t time_in(const json_t *object, const char *name)
 {
 	const char *text = wr_json_text(object, name);
@@ -198,31 +201,33 @@ static void check_receipts(struct wr_checkup *checkup, struct wr_client *client)
 			missing, read, wr_id_format(id, WR_KIND_DECISION, example));
 }
 
+static void check_key(struct wr_checkup *checkup, const json_t *key)
+{
+	int64_t expires = time_in(key, "expiresAt");
+	int64_t left = expires - wr_checkup_now(checkup);
+
+	if (expires == 0 && wr_text_equal(wr_json_text(key, "role"), "admin"))
+		wr_checkup_note(checkup, "keys", WR_WORRYING,
+				"It can replace the policy. Revoke it, or run " RENEWAL,
+				"the admin key \"%s\" never expires", text_in(key, "name"));
+	else if (expires != 0 && left < EXPIRY_NOTICE)
+		wr_checkup_note(checkup, "keys", WR_WORRYING,
+				"Revoke it, or renew it with " RENEWAL, "the key \"%s\" %s at %s",
+				text_in(key, "name"), left > 0 ? "expires" : "expired",
+				text_in(key, "expiresAt"));
+}
+
 static void check_keys(struct wr_checkup *checkup, struct wr_client *client)
 {
 	const json_t *answer = wr_checkup_call(checkup, "keys", client, "key-list", json_object());
 	const json_t *keys = wr_json_get(answer, "keys");
-	int64_t now = wr_checkup_now(checkup);
 	size_t before = checkup->count;
 
-	for (size_t i = 0; i < json_array_size(keys); i++) {
-		const json_t *key = json_array_get(keys, i);
-		int64_t expires = time_in(key, "expiresAt");
-
-		if (expires == 0 && wr_text_equal(wr_json_text(key, "role"), "admin"))
-			wr_checkup_note(checkup, "keys", WR_WORRYING,
-					"It can replace the policy. Revoke it, or replace it with "
-					"one that expires",
-					"the admin key \"%s\" never expires", text_in(key, "name"));
-		else if (expires > now && expires - now < EXPIRY_NOTICE)
-			wr_checkup_note(checkup, "keys", WR_WORRYING,
-					"Replace it with `warrant key rotate NAME`",
-					"the key \"%s\" expires at %s", text_in(key, "name"),
-					text_in(key, "expiresAt"));
-	}
+	for (size_t i = 0; i < json_array_size(keys); i++)
+		check_key(checkup, json_array_get(keys, i));
 	if (answer != NULL && checkup->count == before)
 		wr_checkup_note(checkup, "keys", WR_HEALTHY, NULL,
-				"none is about to expire, and no admin key lasts for ever");
+				"none is near or past its expiry, and no admin key lasts for ever");
 }
 
 static void check_tenancy(struct wr_checkup *checkup, struct wr_client *client)

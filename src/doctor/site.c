@@ -108,8 +108,8 @@ static bool check_stored(struct wr_checkup *checkup, const struct wr_site *site,
 	if (status == WR_OK)
 		status = wr_ledger_open(&ledger, store, secret);
 	if (status == WR_NOT_FOUND)
-		wr_checkup_note(checkup, "ledger", WR_FAILING, init_advice,
-				"there is none for the tenant \"%s\"", checkup->tenant);
+		wr_checkup_note(checkup, "ledger", WR_FAILING, init_advice, "%s",
+				wr_error_message());
 	else if (status != WR_OK)
 		wr_checkup_note(checkup, "store", WR_FAILING,
 				"Use the version of warrant that wrote it and the place where it "
@@ -151,12 +151,15 @@ static void check_tenants(struct wr_checkup *checkup, const struct wr_site *site
 	int status = only != NULL ? wr_texts_add(&tenants, checkup->arena, only)
 				  : wr_site_tenants(&tenants, checkup->arena, site);
 
+	/* Opening a tenant says why there is none, as when the folder serves a database. */
+	if (status == WR_OK && tenants.count == 0 && site->database == NULL)
+		status = wr_texts_add(&tenants, checkup->arena, WR_DEFAULT_TENANT);
 	if (status != WR_OK)
 		wr_checkup_note(checkup, "ledger", WR_FAILING, access_advice, "%s",
 				wr_error_message());
 	else if (tenants.count == 0)
 		wr_checkup_note(checkup, "ledger", WR_FAILING, init_advice,
-				"there is no ledger yet");
+				"the database has no ledger yet");
 	for (size_t i = 0; status == WR_OK && i < tenants.count; i++) {
 		checkup->tenant = tenants.items[i];
 		check_tenant(checkup, site, secret);

@@ -32,6 +32,8 @@ def test_no_ledger(warrant):
     for file in warrant.state.glob("default.db*"):
         file.unlink()
     Findings(warrant).says("ledger", "fail", "warrant init")
+    (warrant.state / "uses-postgresql").touch()
+    Findings(warrant).says("ledger", "fail", "WARRANT_DATABASE")
 
 
 @pytest.mark.parametrize(("mode", "status"), [(0o750, "warn"), (0o770, "fail"), (0o703, "fail")])
@@ -175,6 +177,15 @@ def test_a_key_that_is_about_to_expire(warrant):
     for name, life in [("root", "90d"), ("brief", "3d")]:
         warrant.run("key", "create", "--role", "admin", "--name", name, "--expires", life)
     Findings(warrant).says("keys", "warn", '"brief" expires')
+
+
+def test_a_key_that_has_expired_until_the_advice_is_followed(warrant):
+    warrant.run("key", "create", "--role", "agent", "--name", "gone", "--expires", "1ms")
+    findings = Findings(warrant)
+    findings.says("keys", "warn", '"gone" expired')
+    advised = findings.of("keys")["advice"].split("`")[1]
+    warrant.run(*advised.replace("NAME", "gone").split()[1:])
+    Findings(warrant).says("keys", "ok")
 
 
 def test_an_overlap_that_is_about_to_end(warrant):
