@@ -88,6 +88,10 @@ function deed(entry, subject) {
     case "demotion":
     case "override":
       return ["Moved ", ladder(), move()];
+    case "pin":
+      return ["Pinned the definition of ", name(entry.tool)];
+    case "drift":
+      return ["Found a changed definition of ", name(entry.tool)];
     case "suggestion":
       return [entry.dismissed ? "Dismissed " : "Accepted ", name(entry.name)];
     case "candidate":

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/topics.h"
 #include "ledger/entry.h"
 #include "policy/autonomy.h"
 #include "policy/pack.h"
@@ -67,14 +68,6 @@ static const struct cli_option *find_valued(const struct line *line, const char 
 	return option != NULL && option->value != NULL ? option : NULL;
 }
 
-/* The command's second word, if `group` is its first. */
-static const char *second_word(const struct cli_command *command, const char *group)
-{
-	const char *rest = wr_text_after(command->name, group);
-
-	return rest != NULL && rest[0] == ' ' ? rest + 1 : NULL;
-}
-
 static void read_name(struct line *line, const char *word)
 {
 	const char *group = line->group;
@@ -83,9 +76,9 @@ static void read_name(struct line *line, const char *word)
 	for (size_t i = 0; cli_commands[i] != NULL; i++) {
 		const struct cli_command *command = cli_commands[i];
 
-		if (wr_text_equal(group ? second_word(command, group) : command->name, word))
+		if (wr_text_equal(group ? cli_second_word(command, group) : command->name, word))
 			line->command = command;
-		if (group == NULL && second_word(command, word) != NULL)
+		if (group == NULL && cli_second_word(command, word) != NULL)
 			line->group = word;
 	}
 	if (line->command == NULL && line->group == NULL)
@@ -120,7 +113,8 @@ static void offer_names(struct candidates *out, const char *group)
 		size_t length = strcspn(name, " ");
 
 		if (group != NULL)
-			offer(out, second_word(cli_commands[i], group), cli_commands[i]->summary);
+			offer(out, cli_second_word(cli_commands[i], group),
+			      cli_commands[i]->summary);
 		else
 			offer(out, wr_arena_copy(out->text.arena, name, length),
 			      name[length] == '\0' ? cli_commands[i]->summary : "Has subcommands");

@@ -5,16 +5,38 @@
 #include "cli/output.h"
 #include "cli/topics.h"
 
-static void list_options(const struct cli_option *options)
-{
-	for (const struct cli_option *option = options; option->name != NULL; option++) {
-		char usage[64];
+#define USAGE_SIZE 64
+#define USUAL_WIDTH 22
 
+static int write_usage(char out[USAGE_SIZE], const struct cli_option *option)
+{
+	return snprintf(out, USAGE_SIZE, "--%s %s", option->name,
+			option->value != NULL ? option->value : "");
+}
+
+static int column_width(const struct cli_option *options)
+{
+	char usage[USAGE_SIZE];
+	int width = USUAL_WIDTH;
+
+	for (const struct cli_option *option = options; option->name != NULL; option++) {
+		int length = write_usage(usage, option);
+
+		if (option->help != NULL && length >= width)
+			width = length + 1;
+	}
+	return width;
+}
+
+static void list_options(const struct cli_option *options, int width)
+{
+	char usage[USAGE_SIZE];
+
+	for (const struct cli_option *option = options; option->name != NULL; option++) {
 		if (option->help == NULL)
 			continue;
-		snprintf(usage, sizeof(usage), "--%s %s", option->name,
-			 option->value ? option->value : "");
-		cli_say("  %-22s %s", usage, option->help);
+		write_usage(usage, option);
+		cli_say("  %-*s %s", width, usage, option->help);
 	}
 }
 
@@ -34,6 +56,7 @@ static void describe_command(const struct cli_command *command)
 {
 	struct wr_arena arena = {0};
 	struct wr_buffer usage = {.arena = &arena};
+	int width = column_width(command->options);
 
 	wr_buffer_text(&usage, "Usage: ");
 	cli_usage_write(&usage, command);
@@ -45,17 +68,10 @@ static void describe_command(const struct cli_command *command)
 	if (command->details != NULL)
 		cli_say_text(command->details);
 	cli_say_text("\nOptions:\n");
-	list_options(command->options);
-	list_options(cli_global_options);
+	list_options(command->options, width);
+	list_options(cli_global_options, width);
 	cli_say_text("\nExample:\n");
 	cli_say("  %s", command->example);
-}
-
-static bool is_in_group(const struct cli_command *command, const char *group)
-{
-	const char *rest = group == NULL ? " " : wr_text_after(command->name, group);
-
-	return rest != NULL && rest[0] == ' ';
 }
 
 static void list_topic(const struct cli_topic *topic, const char *group)
@@ -64,7 +80,7 @@ static void list_topic(const struct cli_topic *topic, const char *group)
 	bool has_heading = false;
 
 	for (size_t i = 0; (command = cli_topic_command(topic, i)) != NULL; i++) {
-		if (!is_in_group(command, group))
+		if (group != NULL && cli_second_word(command, group) == NULL)
 			continue;
 		if (!has_heading) {
 			cli_say_blank();
@@ -82,7 +98,7 @@ static void list_commands(const char *group)
 	for (size_t i = 0; i < cli_topic_count; i++)
 		list_topic(&cli_topics[i], group);
 	cli_say_text("\nOptions:\n");
-	list_options(cli_global_options);
+	list_options(cli_global_options, USUAL_WIDTH);
 	cli_say_text("\nExit status: 0 done, 1 refused or failed, 2 bad input; for `decide`,\n"
 		     "3 narrowed, 4 held, 5 blocked. `warrant COMMAND --help` says more.\n\n"
 		     "Example:\n  warrant demo\n");

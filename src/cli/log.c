@@ -79,7 +79,7 @@ static const char *subject_prefix(const char *kind)
 		return "r_";
 	if (strcmp(kind, "release") == 0)
 		return "h_";
-	return strcmp(kind, "erasure") == 0 || strcmp(kind, "reissue") == 0 ? "entry " : "d_";
+	return strcmp(kind, "erasure") == 0 ? "entry " : "d_";
 }
 
 static void summarize(struct wr_buffer *out, const json_t *entry)
@@ -102,6 +102,10 @@ static void summarize(struct wr_buffer *out, const json_t *entry)
 			      strcspn(cli_text(entry, "verifier"), "+"));
 	else if (strcmp(kind, "rotation") == 0)
 		add_word(out, cli_text(entry, "verifier"));
+	else if (strcmp(kind, "restoration") == 0)
+		add_word(out, "voids earlier warrants and approvals");
+	else if (strcmp(kind, "retention") == 0)
+		add_word(out, "a sweep of old payloads");
 	else if (strcmp(kind, "hold") == 0)
 		wr_buffer_printf(out, "actor %s, tool %s, target %s", cli_text(entry, "actors"),
 				 cli_text(entry, "tools"), cli_text(entry, "targets"));
@@ -110,7 +114,7 @@ static void summarize(struct wr_buffer *out, const json_t *entry)
 				 cli_text(entry, "digest"));
 	else if (wr_json_get(entry, "to") != NULL)
 		summarize_level(out, entry);
-	else if (subject > 0)
+	else if (subject > 0 && strcmp(kind, "reissue") != 0)
 		wr_buffer_printf(out, "%s%lld", subject_prefix(kind), (long long)subject);
 
 	add_word(out, wr_json_is_true(entry, "byHost") ? "at the host's prompt" : "");
@@ -148,7 +152,7 @@ static int say_listed(struct cli *cli, const json_t *entry)
 }
 
 /* The cells are inert already, and the line ends must stay as they are. */
-static int print_rows(struct wr_buffer *rows)
+int cli_print_rows(struct wr_buffer *rows)
 {
 	int status = wr_buffer_finish(NULL, rows);
 
@@ -168,7 +172,7 @@ static int say_as_row(struct cli *cli, const json_t *entry)
 	summarize(&summary, entry);
 	cli_csv_entry(&row, entry, summary.data);
 	row.failed = row.failed || summary.failed;
-	return print_rows(&row);
+	return cli_print_rows(&row);
 }
 
 int cli_set_filters(struct wr_call *call, const struct cli *cli)
@@ -266,7 +270,7 @@ int cli_log_as_csv(struct cli *cli)
 	if (status != WR_OK)
 		return status;
 	cli_csv_header(&header);
-	status = print_rows(&header);
+	status = cli_print_rows(&header);
 	return status == WR_OK ? print_from(cli, 0, INT64_MAX, say_as_row) : status;
 }
 

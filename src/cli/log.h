@@ -21,6 +21,9 @@ int cli_set_filters(struct wr_call *call, const struct cli *cli);
 void cli_csv_header(struct wr_buffer *out);
 void cli_csv_entry(struct wr_buffer *out, const json_t *entry, const char *detail);
 
+/* Prints rows of CSV as they are, and frees their arena. */
+int cli_print_rows(struct wr_buffer *rows);
+
 /* Prints the entries that pass the filters. */
 int cli_log_as_csv(struct cli *cli);
 

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include "base/json_write.h"
 #include "base/time.h"
+#include "cli/inert.h"
 
 #define PROGRESS_DELAY (WR_SECOND / 4)
 
@@ -56,37 +56,19 @@ struct wr_progress cli_progress(const char *verb)
 	return (struct wr_progress){isatty(STDERR_FILENO) ? show_progress : NULL};
 }
 
-/* Writes one character that is not plain ASCII, and returns its length. */
-static size_t write_unusual(FILE *stream, const char *text, size_t length, const char *kept)
-{
-	utf8proc_int32_t code = 0;
-	utf8proc_ssize_t width =
-		utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, &code);
-
-	if (width <= 0) {
-		fputs("\\ufffd", stream);
-		return 1;
-	}
-	if (wr_character_is_visible(code) || (code != 0 && strchr(kept, *text) != NULL))
-		fwrite(text, 1, (size_t)width, stream);
-	else if (code <= 0xFFFF)
-		fprintf(stream, "\\u%04x", (unsigned)code);
-	else
-		fprintf(stream, "\\u%04x\\u%04x", 0xD7C0U + ((unsigned)code >> 10),
-			0xDC00U + ((unsigned)code & 0x3FFU));
-	return (size_t)width;
-}
-
 static void write_inert(FILE *stream, const char *text, size_t length, const char *kept)
 {
-	for (size_t done = 0; done < length;) {
-		size_t end = done;
+	char spelling[CLI_SPELLING_SIZE];
 
-		while (end < length && text[end] >= ' ' && text[end] <= '~')
-			end++;
-		fwrite(text + done, 1, end - done, stream);
-		done = end < length ? end + write_unusual(stream, text + end, length - end, kept)
-				    : end;
+	for (size_t done = 0; done < length;) {
+		size_t plain = cli_plain_length(text + done, length - done);
+
+		fwrite(text + done, 1, plain, stream);
+		done += plain;
+		if (done < length) {
+			done += cli_spell(spelling, text + done, length - done, kept);
+			fputs(spelling, stream);
+		}
 	}
 }
 

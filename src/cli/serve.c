@@ -140,11 +140,12 @@ int cli_serve(struct cli *cli)
 	struct wr_server_options options;
 	struct wr_server *server = NULL;
 	struct wr_notifier *notifier = NULL;
+	const char *notice = NULL;
 
 	cli_hold_stops();
 	signal(SIGPIPE, SIG_IGN);
 
-	int status = cli_settle_tenant(cli);
+	int status = cli_settle_tenant(&notice, cli);
 
 	if (status == WR_OK)
 		status = read_options(&options, cli);
@@ -165,6 +166,8 @@ int cli_serve(struct cli *cli)
 		return status;
 	}
 
+	if (notice != NULL)
+		cli_serve_log(notice);
 	warn_of_exposure(server);
 	announce(cli, server, options.log_request != NULL);
 	cli_flush();

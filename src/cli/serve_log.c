@@ -6,11 +6,10 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #include "base/json_write.h"
-#include "base/text.h"
 #include "base/time.h"
+#include "cli/inert.h"
 
 #define PAGE_SIZE (512 * 1024)
 #define REST (5 * WR_MILLISECOND) /* between writes, so that one serves many requests */
@@ -103,7 +102,7 @@ int cli_serve_log_start(bool as_json)
 	return WR_OK;
 }
 
-void cli_serve_log_line(const char *line, size_t length)
+static void add_line(const char *line, size_t length)
 {
 	pthread_mutex_lock(&lock);
 	if (length < PAGE_SIZE - filling->length) {
@@ -118,40 +117,41 @@ void cli_serve_log_line(const char *line, size_t length)
 	pthread_cond_signal(&has_text);
 }
 
-/* Escapes what a terminal would act on or hide, in a way that means the same inside JSON. */
-static void add_inert(struct wr_buffer *out, const char *text)
+void cli_serve_log_line(const char *line, size_t length)
 {
-	while (*text != '\0') {
-		utf8proc_int32_t code = 0;
-		utf8proc_ssize_t width =
-			utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+	struct wr_arena arena = {0};
+	struct wr_buffer inert = {.arena = &arena};
+	char spelling[CLI_SPELLING_SIZE];
 
-		if (width > 0 && wr_character_is_visible(code))
-			wr_buffer_add(out, text, (size_t)width);
-		else
-			wr_buffer_printf(out, "\\u%04x",
-					 width > 0 && code <= 0xFFFF ? (unsigned)code : 0xFFFDU);
-		text += width > 0 ? width : 1;
+	if (cli_plain_length(line, length) == length) {
+		add_line(line, length);
+		return;
 	}
+	for (size_t done = 0; done < length;) {
+		done += cli_spell(spelling, line + done, length - done, "");
+		wr_buffer_text(&inert, spelling);
+	}
+	if (inert.failed)
+		lost++;
+	else
+		add_line(inert.data, inert.length);
+	wr_arena_free(&arena);
 }
 
 void cli_serve_log(const char *message)
 {
 	struct wr_arena arena = {0};
-	struct wr_buffer plain = {.arena = &arena};
 	struct wr_buffer line = {.arena = &arena};
 
 	if (is_json) {
-		wr_buffer_char(&plain, '{');
-		wr_json_put_time(&plain, "time", wr_time_now());
-		wr_json_put_text(&plain, "event", "message");
-		wr_json_put_text(&plain, "message", message);
-		wr_buffer_char(&plain, '}');
+		wr_buffer_char(&line, '{');
+		wr_json_put_time(&line, "time", wr_time_now());
+		wr_json_put_text(&line, "event", "message");
+		wr_json_put_text(&line, "message", message);
+		wr_buffer_char(&line, '}');
 	} else {
-		wr_buffer_printf(&plain, "warrant: %s", message);
+		wr_buffer_printf(&line, "warrant: %s", message);
 	}
-	if (!plain.failed)
-		add_inert(&line, plain.data);
 	if (line.data == NULL || line.failed)
 		lost++;
 	else

@@ -14,7 +14,7 @@ int cli_serve_log_start(bool as_json);
 /* Adds a message for the operator, in the log's form. */
 void cli_serve_log(const char *message);
 
-/* Adds a line as it is. It has no line end. */
+/* Adds a line, which has no line end. What a terminal would act on or hide is escaped. */
 void cli_serve_log_line(const char *line, size_t length);
 
 int64_t cli_serve_log_lost(void);

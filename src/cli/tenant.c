@@ -72,16 +72,29 @@ static int ask_tenant(json_t **out, struct cli *cli, const char *tenant, const c
 	return status;
 }
 
-int cli_ask_all_tenants(json_t **out, struct cli *cli, const char *operation, const char *month)
+/*
+ * An empty list would pass for a month with no decisions, when the state or the database was only
+ * misnamed. Opening a tenant says best what is wrong.
+ */
+static int find_tenants(struct wr_texts *out, struct cli *cli)
 {
 	struct wr_site site = cli_site(cli);
+	int status = wr_site_tenants(out, &cli->arena, &site);
+
+	if (out->count > 0)
+		return status;
+	status = cli_connect(cli, false);
+	return status == WR_OK ? wr_site_tenants(out, &cli->arena, &site) : status;
+}
+
+int cli_ask_all_tenants(json_t **out, struct cli *cli, const char *operation, const char *month)
+{
 	struct wr_texts names = {0};
 	int status = require_operator(cli);
 
 	*out = wr_json_keep(&cli->arena, json_array());
 	if (status == WR_OK)
-		status =
-			*out == NULL ? wr_no_memory() : wr_site_tenants(&names, &cli->arena, &site);
+		status = *out == NULL ? wr_no_memory() : find_tenants(&names, cli);
 	for (size_t i = 0; status == WR_OK && i < names.count; i++) {
 		json_t *answer = NULL;
 		int result = ask_tenant(&answer, cli, names.items[i], operation, month);
@@ -98,7 +111,7 @@ int cli_ask_all_tenants(json_t **out, struct cli *cli, const char *operation, co
 	return status;
 }
 
-int cli_settle_tenant(struct cli *cli)
+int cli_settle_tenant(const char **notice, struct cli *cli)
 {
 	struct wr_site site = cli_site(cli);
 	struct wr_texts names = {0};
@@ -108,7 +121,8 @@ int cli_settle_tenant(struct cli *cli)
 	    wr_site_tenants(&names, &cli->arena, &site) != WR_OK || names.count == 0 ||
 	    wr_texts_contain(&names, WR_DEFAULT_TENANT))
 		return WR_OK;
-	cli_complain(
+	*notice = wr_arena_printf(
+		&cli->arena,
 		"there is no tenant \"default\", so /readyz, the sign-in link and notifications "
 		"are for \"%s\"; --tenant names another",
 		names.items[0]);

@@ -7,11 +7,15 @@
 /*
  * Calls an operation with `month` for each tenant on local state, and gives the list of answers.
  * A tenant that fails is named on standard error and left out, and the exit status becomes 1.
+ * It fails if there is no tenant.
  */
 int cli_ask_all_tenants(json_t **out, struct cli *cli, const char *operation, const char *month);
 
-/* For a server: if no tenant is named and there is no default one, goes on as if the first were. */
-int cli_settle_tenant(struct cli *cli);
+/*
+ * For a server: if no tenant is named and there is no default one, goes on as if the first were,
+ * and sets `*notice` to say so.
+ */
+int cli_settle_tenant(const char **notice, struct cli *cli);
 
 /* "none", "500" or "500 soft", for an object with `cap` and `quota`. */
 const char *cli_describe_quota(struct wr_arena *arena, const json_t *object);

@@ -64,3 +64,10 @@ const struct cli_command *cli_topic_command(const struct cli_topic *topic, size_
 	}
 	return NULL;
 }
+
+const char *cli_second_word(const struct cli_command *command, const char *group)
+{
+	const char *rest = wr_text_after(command->name, group);
+
+	return rest != NULL && rest[0] == ' ' ? rest + 1 : NULL;
+}

@@ -16,4 +16,7 @@ extern const size_t cli_topic_count;
 /* In the order of the topic's words, and null past the last. */
 const struct cli_command *cli_topic_command(const struct cli_topic *topic, size_t index);
 
+/* "add" for `hold add` in the group "hold". Null if the command is not of that group. */
+const char *cli_second_word(const struct cli_command *command, const char *group);
+
 #endif

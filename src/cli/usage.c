@@ -3,6 +3,7 @@
 
 #include "base/csv_write.h"
 #include "cli/commands.h"
+#include "cli/log.h"
 #include "cli/output.h"
 #include "cli/tenant.h"
 #include "plane/op_usage.h"
@@ -74,21 +75,16 @@ static int gather(json_t **answers, struct cli *cli, const struct report *report
 	return *answers == NULL ? wr_no_memory() : WR_OK;
 }
 
-/* The cells are inert already, and the line ends must stay as they are. */
-static int print_csv(struct cli *cli, const json_t *answers, const struct report *report)
+static int print_csv(const json_t *answers, const struct report *report)
 {
-	struct wr_buffer rows = {.arena = &cli->arena};
+	struct wr_arena arena = {0};
+	struct wr_buffer rows = {.arena = &arena};
 
 	wr_csv_row(&rows, report->columns);
 	for (size_t i = 0; i < json_array_size(answers); i++)
 		wr_usage_write_csv(&rows, wr_json_get(json_array_get(answers, i), report->list),
 				   report->columns);
-
-	int status = wr_buffer_finish(NULL, &rows);
-
-	if (status == WR_OK && fwrite(rows.data, 1, rows.length, stdout) < rows.length)
-		status = cli_flush();
-	return status;
+	return cli_print_rows(&rows);
 }
 
 static void say_items(struct cli *cli, const json_t *items, const struct report *report)
@@ -104,11 +100,14 @@ static void say_items(struct cli *cli, const json_t *items, const struct report 
 static int run(struct cli *cli)
 {
 	const struct report *report = cli_option(cli, "by-key") != NULL ? &by_key : &by_month;
-	bool as_csv = cli_option(cli, "csv") != NULL;
+	const char *format = cli_option(cli, "format");
+	bool as_csv = format != NULL && wr_text_equal_folded(format, "csv");
 	json_t *answers = NULL;
 
-	if (as_csv && cli->json)
-		return wr_fail(WR_INVALID, "give --csv or --json, not both");
+	if (format != NULL && !as_csv && !wr_text_equal_folded(format, "table"))
+		return wr_fail(WR_INVALID, "--format takes table or csv, not \"%.80s\"", format);
+	if (format != NULL && cli->json)
+		return wr_fail(WR_INVALID, "give --format or --json, not both");
 	if (cli_option(cli, "all-tenants") != NULL && cli_option(cli, "tenant") != NULL)
 		return wr_fail(WR_INVALID, "give --tenant or --all-tenants, not both");
 
@@ -117,7 +116,7 @@ static int run(struct cli *cli)
 	if (status != WR_OK)
 		return status;
 	if (as_csv)
-		return print_csv(cli, answers, report);
+		return print_csv(answers, report);
 	if (!cli->json)
 		report->say_heading();
 	for (size_t i = 0; i < json_array_size(answers); i++)
@@ -129,13 +128,13 @@ const struct cli_command cli_usage_command = {
 	.name = "usage",
 	.summary = "Count decisions by tenant and month, for billing",
 	.details = "Months are in UTC. Each names its entries, so an export can confirm it.\n",
-	.example = "warrant usage --all-tenants --month previous --csv",
+	.example = "warrant usage --all-tenants --month previous --format csv",
 	.options =
 		{
 			{"month", "MONTH", "YYYY-MM, current or previous (default: every month)"},
 			{"all-tenants", NULL, "Every tenant on local state"},
 			{"by-key", NULL, "One month's decisions by key (default: the current one)"},
-			{"csv", NULL, "Print CSV"},
+			{"format", "NAME", "table (the default) or csv"},
 		},
 	.run = run,
 };

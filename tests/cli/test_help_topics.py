@@ -29,3 +29,9 @@ def test_a_group_s_help_lists_only_its_commands(blank):
     assert topics(blank.run("hold", "--help").out) == {
         "Review and oversee": ["hold add", "hold lift", "hold list"]
     }
+
+
+def test_a_long_option_keeps_the_descriptions_in_one_column(blank):
+    page = blank.run("serve", "--help").out
+    assert len({len(start) for start in re.findall(r"^  --\S+(?: \S+)?  +", page, re.M)}) == 1
+    assert re.search("--metrics-listen HOST:PORT  Serve", page)

@@ -10,7 +10,7 @@ import signal
 
 import pytest
 from serve.serving import METRICS, Scrape, decides, head, logged, open_tcp, scrape_after, until
-from support.product import refund
+from support.product import REFUNDS, refund
 
 JSON_LOG = ("--log", "json")
 
@@ -47,6 +47,31 @@ def test_each_request_has_one_line(warrant):
         {"operation": "console", "status": 200},
         {"operation": "unknown", "status": 404, "code": "not-found"},
     ]
+
+
+def test_a_key_s_name_stays_text_in_the_log(warrant):
+    name = "caf\xe9\u202e\U000e0041"
+    key = warrant.key("admin", name)
+    with warrant.serve(*JSON_LOG) as server:
+        server.get("checkpoint", key)
+    assert [line["key"] for line in logged(server)] == [name]
+    assert "caf\xe9\\u202e\\udb40\\udc41" in server.log.read_text()
+
+
+def test_the_notice_of_no_default_tenant_is_json_too(blank):
+    blank.run("tenant", "create", "acme")
+    with blank.serve(*JSON_LOG) as server:
+        pass
+    (notice,) = logged(server, "message")
+    assert '"acme"' in notice["message"]
+
+
+def test_the_verdict_is_what_the_mode_made_of_the_decision(blank):
+    key = blank.apply(f"{REFUNDS}mode: observe\n").key("enforcer")
+    with blank.serve(*JSON_LOG, *METRICS) as server:
+        assert server.post("admissions", key, refund(9500)).json["decision"] == "block"
+        assert scrape_after(server, 1)("decisions_total", verdict="admit") == 1
+    assert [line["verdict"] for line in logged(server)] == ["admit"]
 
 
 def test_a_well_formed_id_is_kept_and_any_other_replaced(warrant):

@@ -39,7 +39,7 @@ def test_months_are_exact_across_their_edges_in_every_form(release):
 
     release.env["TZ"] = "Pacific/Kiritimati"
     months = release.run("usage", "--json").lines
-    table = release.run("usage", "--csv").out
+    table = release.run("usage", "--format=csv").out
     assert counts(months) == counts(rows(table)) == expected
     assert [(month["decisions"], month["closed"]) for month in months[-5:]] == [
         *((count, True) for count in (610, 7, 300, 0)),
@@ -57,7 +57,9 @@ def test_months_are_exact_across_their_edges_in_every_form(release):
         by_key = server.get("usage/keys?month=2039-12", key).json["keys"]
         assert counts(by_key) == counts([months[-5]])
         assert (
-            release.run("usage", "--csv", "--server", server.url, env={"WARRANT_KEY": key}).out
+            release.run(
+                "usage", "--format=csv", "--server", server.url, env={"WARRANT_KEY": key}
+            ).out
             == table
         )
     release.run("verify")
@@ -106,7 +108,7 @@ def test_names_stay_text_in_a_spreadsheet(warrant):
         for key in keys:
             assert server.post("admissions", key, refund()).status == 200
     tenant.decide(refund())
-    table = rows(warrant.run("usage", "--all-tenants", "--by-key", "--csv").out)
+    table = rows(warrant.run("usage", "--all-tenants", "--by-key", "--format=csv").out)
     assert [row["key"] for row in table] == ["", "'+1+1", "'=SUM(A1:A9)", "'@x", 'a,"b"']
     assert {(row["tenant"], row["decisions"]) for row in table} == {("'-1-1", "1")}
 
@@ -114,9 +116,22 @@ def test_names_stay_text_in_a_spreadsheet(warrant):
 def test_a_tenant_that_cannot_be_read_is_named_and_fails_the_report(warrant):
     as_tenant(warrant, "other").apply().decide(refund())
     execute(warrant, "UPDATE head SET checkpoint = 'x' || checkpoint")
-    result = warrant.run("usage", "--all-tenants", "--csv", expect=1)
+    result = warrant.run("usage", "--all-tenants", "--format=csv", expect=1)
     assert "default is left out" in result.err
     assert [(row["tenant"], row["decisions"]) for row in rows(result.out)] == [("other", "1")]
+
+
+@pytest.mark.sqlite_files
+@pytest.mark.parametrize("line", ["usage --all-tenants --format csv", "tenant list"])
+def test_the_wrong_state_gives_no_empty_bill(blank, line):
+    assert "there is no state" in blank.run(*line.split(), expect=1).err
+    blank.apply()
+    for file in blank.state.glob("default.db*"):
+        file.unlink()
+    assert "no ledger" in blank.run(*line.split(), expect=1).err
+    (blank.state / "uses-postgresql").touch()
+    result = blank.run(*line.split(), expect=1)
+    assert "WARRANT_DATABASE" in result.err and result.out == ""
 
 
 @pytest.mark.parametrize(
@@ -125,7 +140,8 @@ def test_a_tenant_that_cannot_be_read_is_named_and_fails_the_report(warrant):
         ("--month 2040-13", "YYYY-MM"),
         ("--month 2040-1", "YYYY-MM"),
         ("--all-tenants --month 2040-01-01", "YYYY-MM"),
-        ("--csv --json", "not both"),
+        ("--format csv --json", "not both"),
+        ("--format xlsx", "table or csv"),
         ("--all-tenants --tenant default", "not both"),
     ],
 )
