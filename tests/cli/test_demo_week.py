@@ -15,6 +15,7 @@ from support.product import RELEASE, Warrant
 
 @contextlib.contextmanager
 def demo(warrant):
+    warrant.env.pop("WARRANT_DATABASE", None)  # the demo keeps its week in SQLite in any case
     """Gives the binary pointed at the demo's state, and a function that asks its server."""
     env = {**warrant.env, "TMPDIR": str(warrant.folder), "WARRANT_STATE": "mine"}
     command = warrant.command("demo", "--serve", "--json", "--listen", "127.0.0.1:0")
