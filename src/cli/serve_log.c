@@ -131,7 +131,7 @@ void cli_serve_log_line(const char *line, size_t length)
 		done += cli_spell(spelling, line + done, length - done, "");
 		wr_buffer_text(&inert, spelling);
 	}
-	if (inert.failed)
+	if (inert.data == NULL || inert.failed)
 		lost++;
 	else
 		add_line(inert.data, inert.length);
