@@ -2023,6 +2023,7 @@ components:
             sampled: {type: integer}
             oldest: {$ref: "#/components/schemas/Time"}
         rollout: {enum: [shadow, actors], description: "The stage, while two policies are live."}
+        suspended: {const: true, description: "The operator has suspended the tenant."}
         budgets: {type: array, items: {$ref: "#/components/schemas/Budget"}}
         autonomy: {type: object, additionalProperties: {$ref: "#/components/schemas/Ladder"}}
 

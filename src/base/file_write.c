@@ -9,9 +9,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static int fail_on(const char *path)
+int wr_fail_on_path(const char *path)
 {
 	return wr_fail(WR_UNAVAILABLE, "%s: %s", path, strerror(errno));
+}
+
+int wr_folder_sync(const char *folder)
+{
+	int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int status = descriptor >= 0 && fsync(descriptor) == 0 ? WR_OK : wr_fail_on_path(folder);
+
+	if (descriptor >= 0)
+		close(descriptor);
+	return status;
 }
 
 static int write_in_place(const char *path, const char *text)
@@ -19,9 +29,9 @@ static int write_in_place(const char *path, const char *text)
 	int descriptor = open(path, O_WRONLY | O_CLOEXEC);
 
 	if (descriptor < 0)
-		return fail_on(path);
+		return wr_fail_on_path(path);
 
-	int status = dprintf(descriptor, "%s", text) < 0 ? fail_on(path) : WR_OK;
+	int status = dprintf(descriptor, "%s", text) < 0 ? wr_fail_on_path(path) : WR_OK;
 
 	close(descriptor);
 	return status;
@@ -38,10 +48,10 @@ static int write_beside(struct wr_arena *arena, const char *path, const char *te
 	int status = WR_OK;
 
 	if (descriptor < 0)
-		return fail_on(path);
+		return wr_fail_on_path(path);
 	if (dprintf(descriptor, "%s", text) < 0 || fchmod(descriptor, mode) != 0 ||
 	    fsync(descriptor) != 0 || rename(draft, path) != 0) {
-		status = fail_on(path);
+		status = wr_fail_on_path(path);
 		unlink(draft);
 	}
 	close(descriptor);
@@ -58,6 +68,6 @@ int wr_file_replace(struct wr_arena *arena, const char *path, const char *text, 
 	if (!S_ISREG(about.st_mode))
 		return write_in_place(path, text);
 	if (realpath(path, real) == NULL)
-		return fail_on(path);
+		return wr_fail_on_path(path);
 	return write_beside(arena, real, text, about.st_mode & 0777);
 }

@@ -14,4 +14,10 @@
  */
 int wr_file_replace(struct wr_arena *arena, const char *path, const char *text, mode_t mode);
 
+/* Makes a folder's list of files durable. */
+int wr_folder_sync(const char *folder);
+
+/* Fails with the path and what `errno` says. */
+int wr_fail_on_path(const char *path);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/json_load.h"
 #include "base/text.h"
+#include "base/time.h"
 
 static const char too_wide[] = "a number does not fit 64 bits; send it as text";
 
@@ -145,6 +146,14 @@ int64_t wr_json_integer(const json_t *object, const char *name, int64_t otherwis
 	const json_t *member = json_object_get(object, name);
 
 	return json_is_integer(member) ? json_integer_value(member) : otherwise;
+}
+
+int64_t wr_json_time(const json_t *object, const char *name)
+{
+	const char *text = wr_json_text(object, name);
+	int64_t time = 0;
+
+	return text != NULL && wr_time_parse(&time, text) ? time : 0;
 }
 
 bool wr_json_to_decimal(struct wr_decimal *out, const json_t *value)

@@ -34,6 +34,9 @@ const char *wr_json_text(const json_t *object, const char *name);
 /* A member if it is an integer, or else `otherwise`. */
 int64_t wr_json_integer(const json_t *object, const char *name, int64_t otherwise);
 
+/* A member if it is an RFC 3339 time, or else 0. */
+int64_t wr_json_time(const json_t *object, const char *name);
+
 bool wr_json_is_true(const json_t *object, const char *name);
 
 /* The position of a text member in a null-terminated list of words, ignoring case, or -1. */

@@ -73,6 +73,9 @@ const char *cli_variable(const char *name);
 /* An option's value, or else that of its environment variable, or null. */
 const char *cli_setting(const struct cli *cli, const char *option, const char *variable);
 
+/* An option that is a duration above zero. If it was not given, `*value` stays as it is. */
+int cli_duration(int64_t *value, const struct cli *cli, const char *option);
+
 /* The server's URL, or null for local state. */
 const char *cli_server(const struct cli *cli);
 

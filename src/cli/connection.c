@@ -4,6 +4,7 @@
 
 #include "api/local.h"
 #include "base/json_stream.h"
+#include "base/time.h"
 #include "cli/cli.h"
 #include "cli/output.h"
 #include "hook/project.h"
@@ -21,6 +22,15 @@ const char *cli_setting(const struct cli *cli, const char *option, const char *v
 	const char *value = cli_option(cli, option);
 
 	return value != NULL ? value : cli_variable(variable);
+}
+
+int cli_duration(int64_t *value, const struct cli *cli, const char *option)
+{
+	const char *text = cli_option(cli, option);
+
+	if (text != NULL && (!wr_duration_parse(value, text) || *value <= 0))
+		return wr_fail(WR_INVALID, "--%s takes a duration such as 30s or 10m", option);
+	return WR_OK;
 }
 
 const char *cli_state(const struct cli *cli)

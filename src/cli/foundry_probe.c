@@ -66,15 +66,6 @@ static int read_headers(struct wr_texts *out, struct cli *cli, const char *path)
 	return status;
 }
 
-static int read_duration(int64_t *out, const struct cli *cli, const char *option)
-{
-	const char *text = cli_option(cli, option);
-
-	if (text != NULL && (!wr_duration_parse(out, text) || *out == 0))
-		return wr_fail(WR_INVALID, "--%s takes a duration such as 30s or 10m", option);
-	return WR_OK;
-}
-
 static int read_form(struct wr_probe *probe, const struct cli *cli)
 {
 	static const char *const methods[] = {"POST", "PUT", "PATCH", "DELETE", NULL};
@@ -102,9 +93,9 @@ static int read_settings(struct wr_probe *probe, struct cli *cli)
 	int status = read_form(probe, cli);
 
 	if (status == WR_OK)
-		status = read_duration(&probe->timeout, cli, "timeout");
+		status = cli_duration(&probe->timeout, cli, "timeout");
 	if (status == WR_OK)
-		status = read_duration(&probe->longest_wait, cli, "max-wait");
+		status = cli_duration(&probe->longest_wait, cli, "max-wait");
 	if (status == WR_OK)
 		status = cli_read_action(&proposal, cli, cli_option(cli, "action"));
 	if (status == WR_OK && cli_option(cli, "altered") != NULL)

@@ -27,7 +27,7 @@ static int report(struct cli *cli, const char *tenant, const struct wr_migrated 
 
 static int move_one(struct cli *cli, struct wr_migration *migration, const char *tenant)
 {
-	bool is_one_of_all = cli_option(cli, "all") != NULL;
+	bool is_one_of_all = cli_option(cli, "all-tenants") != NULL;
 	struct wr_migrated migrated;
 
 	migration->tenant = tenant;
@@ -49,10 +49,10 @@ static int move_one(struct cli *cli, struct wr_migration *migration, const char 
 
 static int choose_tenants(struct wr_texts *out, struct cli *cli, const struct wr_site *site)
 {
-	if (cli_option(cli, "all") == NULL)
+	if (cli_option(cli, "all-tenants") == NULL)
 		return wr_texts_add(out, &cli->arena, cli_tenant(cli));
 	if (cli_option(cli, "tenant") != NULL)
-		return wr_fail(WR_INVALID, "give --all or --tenant, not both");
+		return wr_fail(WR_INVALID, "give --all-tenants or --tenant, not both");
 
 	int status = wr_site_tenants(out, &cli->arena, site);
 
@@ -126,8 +126,9 @@ static int migrate(struct cli *cli)
 
 	if (cli_server(cli) != NULL)
 		return wr_fail(WR_INVALID, "`warrant migrate` works on local state; give --state");
-	if (revives && (destination != NULL || cli_option(cli, "all") != NULL))
-		return wr_fail(WR_INVALID, "--revive takes one tenant, and neither --to nor --all");
+	if (revives && (destination != NULL || cli_option(cli, "all-tenants") != NULL))
+		return wr_fail(WR_INVALID,
+			       "--revive takes one tenant, and neither --to nor --all-tenants");
 	if (!revives && destination == NULL)
 		return wr_fail(WR_INVALID, "give --to with a PostgreSQL URL, or with `sqlite`");
 	return revives ? revive(cli) : move(cli, destination);
@@ -139,11 +140,11 @@ const struct cli_command cli_migrate_command = {
 	.details =
 		"The copy is verified and has the same root. The old one is retired, so that no\n"
 		"warrant can be spent in both. If the move is interrupted, run it again.\n",
-	.example = "warrant migrate --all --to postgresql://warrant@db.example.com/warrant",
+	.example = "warrant migrate --all-tenants --to postgresql://warrant@db.example.com/warrant",
 	.options =
 		{
 			{"to", "STORE", "A PostgreSQL URL, or `sqlite` for the state folder"},
-			{"all", NULL, "Every tenant"},
+			{"all-tenants", NULL, "Every tenant"},
 			{"revive", NULL, "Use a retired copy again, because the newer one is lost"},
 		},
 	.run = migrate,

@@ -66,6 +66,8 @@ static int show(struct cli *cli)
 
 	cli_say("Policy %s, in %s mode; %s.", cli_text(answer, "policy"), cli_text(answer, "mode"),
 		cli_count(&cli->arena, wr_json_integer(answer, "entries", 0), "entry", "entries"));
+	if (wr_json_is_true(answer, "suspended"))
+		cli_say("The tenant is suspended, so nothing is decided or redeemed.");
 	if (wr_json_get(answer, "rollout") != NULL)
 		cli_say("A candidate is being rolled out; see `warrant rollout status`.");
 	if (json_array_size(holds) > 0)

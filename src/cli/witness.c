@@ -189,15 +189,6 @@ static int take_turn(struct watch *watch, struct wr_arena *arena)
 	return status == WR_OK ? say_passed(watch, arena, &round, pinned) : status;
 }
 
-static int read_duration(int64_t *value, const struct cli *cli, const char *name)
-{
-	const char *text = cli_option(cli, name);
-
-	if (text != NULL && (!wr_duration_parse(value, text) || *value <= 0))
-		return wr_fail(WR_INVALID, "--%s takes a duration such as 30s or 10m", name);
-	return WR_OK;
-}
-
 static int prepare(struct watch *watch, struct cli *cli)
 {
 	if (cli_server(cli) == NULL)
@@ -206,10 +197,10 @@ static int prepare(struct watch *watch, struct cli *cli)
 	if (watch->once && cli_option(cli, "interval") != NULL)
 		return wr_fail(WR_INVALID, "give --once or --interval, not both");
 
-	int status = read_duration(&watch->interval, cli, "interval");
+	int status = cli_duration(&watch->interval, cli, "interval");
 
 	if (status == WR_OK)
-		status = read_duration(&watch->longest_silence, cli, "silence");
+		status = cli_duration(&watch->longest_silence, cli, "silence");
 	if (status == WR_OK)
 		status = cli_connect(cli, false);
 	return status == WR_OK

@@ -13,14 +13,6 @@
 /* Without --expires, a rotated key keeps its expiry. */
 #define RENEWAL "`warrant key rotate NAME --expires 90d`"
 
-static int64_t time_in(const json_t *object, const char *name)
-{
-	const char *text = wr_json_text(object, name);
-	int64_t time = 0;
-
-	return text != NULL && wr_time_parse(&time, text) ? time : 0;
-}
-
 static const char *text_in(const json_t *object, const char *name)
 {
 	const char *text = wr_json_text(object, name);
@@ -33,7 +25,7 @@ static void check_clock(struct wr_checkup *checkup, struct wr_client *client)
 	const json_t *answer =
 		wr_checkup_call(checkup, "clock", client, "log",
 				json_pack("{s:s, s:i}", "order", "newest", "limit", 1));
-	int64_t last = time_in(json_array_get(wr_json_get(answer, "entries"), 0), "time");
+	int64_t last = wr_json_time(json_array_get(wr_json_get(answer, "entries"), 0), "time");
 	int64_t lead = last - wr_checkup_now(checkup);
 
 	if (answer == NULL)
@@ -120,7 +112,7 @@ static void check_holds(struct wr_checkup *checkup, const json_t *status)
 
 static void check_reviews(struct wr_checkup *checkup, const json_t *status)
 {
-	int64_t oldest = time_in(wr_json_get(status, "reviews"), "oldest");
+	int64_t oldest = wr_json_time(wr_json_get(status, "reviews"), "oldest");
 	int64_t wait = wr_checkup_now(checkup) - oldest;
 
 	if (oldest == 0 || wait < OLD_REVIEW)
@@ -203,7 +195,7 @@ static void check_receipts(struct wr_checkup *checkup, struct wr_client *client)
 
 static void check_key(struct wr_checkup *checkup, const json_t *key)
 {
-	int64_t expires = time_in(key, "expiresAt");
+	int64_t expires = wr_json_time(key, "expiresAt");
 	int64_t left = expires - wr_checkup_now(checkup);
 
 	if (expires == 0 && wr_text_equal(wr_json_text(key, "role"), "admin"))
@@ -255,7 +247,7 @@ static void check_overlap(struct wr_checkup *checkup, struct wr_client *client)
 		wr_checkup_call(checkup, "signing-key", client, "pubkey-list", json_object());
 	const json_t *keys = wr_json_get(answer, "keys");
 	const json_t *key = json_array_get(keys, json_array_size(keys) - 1);
-	int64_t left = time_in(key, "overlapEnds") - wr_checkup_now(checkup);
+	int64_t left = wr_json_time(key, "overlapEnds") - wr_checkup_now(checkup);
 
 	if (left > 0 && left < EXPIRY_NOTICE)
 		wr_checkup_note(checkup, "signing-key", WR_WORRYING,

@@ -2,14 +2,6 @@
 #include "base/time.h"
 #include "gate/facts.h"
 
-static int64_t time_in(const json_t *json, const char *name)
-{
-	const char *text = wr_json_text(json, name);
-	int64_t time = 0;
-
-	return text != NULL && wr_time_parse(&time, text) ? time : 0;
-}
-
 static int read_spending(struct wr_facts *out, struct wr_arena *arena, const json_t *list)
 {
 	out->spending_count = json_array_size(list);
@@ -45,7 +37,7 @@ static int read_histories(struct wr_facts *out, struct wr_arena *arena, const js
 			.item = wr_json_integer(json, "item", 0),
 			.recent = wr_json_integer(json, "recent", 0),
 			.total = wr_json_integer(json, "total", 0),
-			.first = time_in(json, "first"),
+			.first = wr_json_time(json, "first"),
 		};
 	}
 	return WR_OK;
@@ -81,7 +73,7 @@ static struct wr_retry_facts retry_in(const json_t *json)
 {
 	return (struct wr_retry_facts){
 		.previous = wr_json_integer(json, "previous", 0),
-		.time = time_in(json, "time"),
+		.time = wr_json_time(json, "time"),
 		.held = wr_json_is_true(json, "held"),
 		.correctable = wr_json_is_true(json, "correctable"),
 		.unchanged = wr_json_is_true(json, "unchanged"),
@@ -95,14 +87,14 @@ static struct wr_identity identity_in(const json_t *json)
 		.tenant = wr_json_text(json, "tenant"),
 		.policy = wr_json_integer(json, "policy", 0),
 		.policy_digest = wr_json_text(json, "policyDigest"),
-		.policy_time = time_in(json, "policyTime"),
+		.policy_time = wr_json_time(json, "policyTime"),
 	};
 }
 
 int wr_facts_read(struct wr_facts *out, struct wr_arena *arena, const json_t *json)
 {
 	*out = (struct wr_facts){
-		.now = time_in(json, "now"),
+		.now = wr_json_time(json, "now"),
 		.hold = wr_json_integer(json, "hold", 0),
 		.tool_changed = wr_json_is_true(json, "toolChanged"),
 		.ladder = ladder_in(wr_json_get(json, "ladder")),

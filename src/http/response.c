@@ -135,17 +135,6 @@ static void add_headers(struct MHD_Response *response, const struct wr_exchange 
 		MHD_add_response_header(response, MHD_HTTP_HEADER_CONNECTION, "close");
 }
 
-static void add_id_to_problem(struct wr_exchange *exchange)
-{
-	struct wr_buffer *problem = &exchange->call->answer;
-
-	if (problem->failed)
-		return;
-	wr_buffer_truncate(problem, problem->length - 1);
-	wr_json_put_text(problem, "requestId", exchange->request_id);
-	wr_buffer_char(problem, '}');
-}
-
 /* Gives the exchange its final status and text. */
 static void settle(struct wr_exchange *exchange)
 {
@@ -159,8 +148,6 @@ static void settle(struct wr_exchange *exchange)
 		exchange->http_status = wr_problem_http_status(call->status);
 	if (exchange->http_status == MHD_HTTP_SERVICE_UNAVAILABLE && !exchange->turned_away)
 		keep_cause_private(exchange);
-	if (call->status != WR_OK)
-		add_id_to_problem(exchange);
 	exchange->responded = true;
 }
 

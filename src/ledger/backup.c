@@ -10,14 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file_write.h"
 #include "ledger/verify.h"
 #include "store/copy.h"
 #include "store/sqlite_files.h"
-
-static int fail_on(int status, const char *path)
-{
-	return wr_fail(status, "%s: %s", path, strerror(errno));
-}
 
 int wr_backup_copy(struct wr_store *to, struct wr_store *from)
 {
@@ -73,7 +69,7 @@ int wr_backup_draft(const char **draft, struct wr_arena *arena, struct wr_store 
 	int descriptor = mkostemp(name, O_CLOEXEC);
 
 	if (descriptor < 0)
-		return fail_on(WR_UNAVAILABLE, path);
+		return wr_fail_on_path(path);
 	close(descriptor);
 
 	int status = fill(name, from);
@@ -91,15 +87,9 @@ int wr_backup_publish(const char *draft, const char *path)
 	char copy[PATH_MAX];
 
 	if (rename(draft, path) != 0)
-		return fail_on(WR_UNAVAILABLE, path);
+		return wr_fail_on_path(path);
 	snprintf(copy, sizeof(copy), "%s", path);
-
-	int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	int status = folder >= 0 && fsync(folder) == 0 ? WR_OK : fail_on(WR_UNAVAILABLE, path);
-
-	if (folder >= 0)
-		close(folder);
-	return status;
+	return wr_folder_sync(dirname(copy));
 }
 
 static int verify(struct wr_ledger *ledger, const struct wr_progress *progress)

@@ -56,7 +56,7 @@ int wr_selection_read(struct wr_selection *out, const json_t *input)
 }
 
 /* Time never runs backwards in a ledger. */
-static int count_until(int64_t *out, struct wr_ledger *ledger, int64_t time)
+int wr_ledger_count_until(int64_t *out, struct wr_ledger *ledger, int64_t time)
 {
 	struct wr_arena arena = {0};
 	int64_t end = ledger->head.tree.size;
@@ -79,9 +79,10 @@ static int count_until(int64_t *out, struct wr_ledger *ledger, int64_t time)
 
 int wr_selection_locate(struct wr_selection *selection, struct wr_ledger *ledger)
 {
-	int status = count_until(&selection->first, ledger, selection->since - 1);
+	int status = wr_ledger_count_until(&selection->first, ledger, selection->since - 1);
 
-	return status == WR_OK ? count_until(&selection->end, ledger, selection->until) : status;
+	return status == WR_OK ? wr_ledger_count_until(&selection->end, ledger, selection->until)
+			       : status;
 }
 
 static bool fits(const char *pattern, const char *text)

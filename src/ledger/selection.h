@@ -31,6 +31,9 @@ struct wr_selection {
 /* It borrows from the input. A time is RFC 3339, a day in UTC, or a duration before now. */
 int wr_selection_read(struct wr_selection *out, const json_t *input);
 
+/* How many entries were made at or before a time. */
+int wr_ledger_count_until(int64_t *out, struct wr_ledger *ledger, int64_t time);
+
 /* Sets `first` and `end`. */
 int wr_selection_locate(struct wr_selection *selection, struct wr_ledger *ledger);
 

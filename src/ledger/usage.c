@@ -5,6 +5,7 @@
 
 #include "base/month.h"
 #include "ledger/rollup.h"
+#include "ledger/selection.h"
 
 #define MOST_DAYS 31
 
@@ -18,29 +19,6 @@ int64_t wr_counts_total(const struct wr_counts *counts)
 }
 
 /* How many entries are earlier than `time`. Time never runs backwards in a ledger. */
-static int count_before(int64_t *out, struct wr_ledger *ledger, int64_t time)
-{
-	struct wr_arena arena = {0};
-	int64_t high = ledger->head.tree.size;
-	int64_t low = time > ledger->head.time ? high : 0;
-	int status = WR_OK;
-
-	while (status == WR_OK && low < high) {
-		int64_t middle = low + (high - low) / 2;
-		struct wr_record record;
-
-		wr_arena_reset(&arena);
-		status = wr_ledger_read(&record, ledger, &arena, middle);
-		if (status == WR_OK && record.entry.time < time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	wr_arena_free(&arena);
-	*out = low;
-	return status;
-}
-
 static int add_up_days(struct wr_month_usage *usage, struct wr_ledger *ledger, struct wr_span tail)
 {
 	struct wr_arena arena = {0};
@@ -69,12 +47,13 @@ int wr_usage_read(struct wr_month_usage *out, struct wr_ledger *ledger, struct w
 	int status = tables.status;
 
 	if (status == WR_OK)
-		status = count_before(&start, ledger, wr_month_start(first));
+		status = wr_ledger_count_until(&start, ledger, wr_month_start(first) - 1);
 	for (size_t i = 0; status == WR_OK && i < count; i++) {
 		struct wr_month_usage *usage = &out[i];
 
 		*usage = (struct wr_month_usage){.month = first + (int)i, .first = start};
-		status = count_before(&usage->end, ledger, wr_month_start(usage->month + 1));
+		status = wr_ledger_count_until(&usage->end, ledger,
+					       wr_month_start(usage->month + 1) - 1);
 		if (status == WR_OK)
 			status = wr_tenancy_read(&usage->tenancy, ledger, usage->end);
 		if (status == WR_OK && usage->end > usage->first)

@@ -3,6 +3,7 @@
 #include "base/time.h"
 #include "ledger/reviews.h"
 #include "ledger/spending.h"
+#include "ledger/tenancy.h"
 #include "plane/handlers.h"
 
 /* For each budget. */
@@ -97,11 +98,14 @@ static int report(struct wr_call *call, struct wr_ledger *ledger)
 	struct wr_buffer *out = &call->answer;
 	const struct wr_policy *policy = NULL;
 	const struct wr_rollout *rollout = NULL;
+	struct wr_tenancy tenancy = {0};
 	char id[WR_ID_SIZE];
 	int status = wr_ledger_rollout(&rollout, ledger);
 
 	if (status == WR_OK)
 		status = wr_ledger_policy(&policy, ledger, rollout->active);
+	if (status == WR_OK)
+		status = wr_tenancy_read(&tenancy, ledger, ledger->head.tree.size);
 	if (status != WR_OK)
 		return status;
 
@@ -110,6 +114,8 @@ static int report(struct wr_call *call, struct wr_ledger *ledger)
 	wr_json_put_text(out, "policy", wr_id_format(id, WR_KIND_POLICY, rollout->active));
 	if (wr_rollout_is_running(rollout))
 		wr_json_put_text(out, "rollout", wr_stage_names[rollout->stage]);
+	if (tenancy.suspended)
+		wr_json_put_bool(out, "suspended", true);
 	wr_json_put_text(out, "mode", wr_mode_names[policy->mode]);
 	wr_json_put_integer(out, "entries", ledger->head.tree.size);
 	tables.status = wr_put_holds(out, ledger);

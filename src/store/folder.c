@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/encoding.h"
+#include "base/file_write.h"
 #include "base/text.h"
 
 #define SECRET_FILE "secret"
@@ -29,11 +30,6 @@ int wr_tenant_check(const char *name)
 		name);
 }
 
-static int fail_on(const char *path)
-{
-	return wr_fail(WR_UNAVAILABLE, "%s: %s", path, strerror(errno));
-}
-
 /* Leaves room for the suffixes that SQLite adds. "./" keeps it from reading a name as a URI. */
 static int locate(char out[PATH_MAX], const char *folder, const char *name, const char *suffix)
 {
@@ -46,16 +42,6 @@ static int locate(char out[PATH_MAX], const char *folder, const char *name, cons
 	return WR_OK;
 }
 
-static int sync_folder(const char *folder)
-{
-	int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	int status = descriptor >= 0 && fsync(descriptor) == 0 ? WR_OK : fail_on(folder);
-
-	if (descriptor >= 0)
-		close(descriptor);
-	return status;
-}
-
 static int make_folders(const char *folder)
 {
 	char path[PATH_MAX];
@@ -64,7 +50,7 @@ static int make_folders(const char *folder)
 	for (char *slash = path; status == WR_OK && (slash = strchr(slash + 1, '/')) != NULL;) {
 		*slash = '\0';
 		if (mkdir(path, 0700) != 0 && errno != EEXIST)
-			status = fail_on(path);
+			status = wr_fail_on_path(path);
 		*slash = '/';
 	}
 	return status;
@@ -85,13 +71,13 @@ static int write_once(const char *folder, const char *name, const char *text)
 	int descriptor = mkostemp(draft, O_CLOEXEC);
 
 	if (descriptor < 0)
-		return fail_on(folder);
+		return wr_fail_on_path(folder);
 	if (dprintf(descriptor, "%s\n", text) < 0 || fsync(descriptor) != 0 ||
 	    (link(draft, path) != 0 && errno != EEXIST))
-		status = fail_on(path);
+		status = wr_fail_on_path(path);
 	close(descriptor);
 	unlink(draft);
-	return status == WR_OK ? sync_folder(folder) : status;
+	return status == WR_OK ? wr_folder_sync(folder) : status;
 }
 
 static bool holds_a_ledger(const char *folder)
@@ -134,13 +120,13 @@ static int read_secret(struct wr_hash *out, int descriptor, const char *path)
 	struct stat file;
 
 	if (fstat(descriptor, &file) != 0)
-		return fail_on(path);
+		return wr_fail_on_path(path);
 	if ((file.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
 		return wr_fail(WR_UNAVAILABLE,
 			       "other users can reach the secret; run: chmod 600 %s", path);
 	}
 	if (read(descriptor, text, sizeof(text) - 1) < 0)
-		return fail_on(path);
+		return wr_fail_on_path(path);
 	text[strcspn(text, "\r\n")] = '\0';
 
 	bool sound = wr_hex_decode(out, sizeof(*out), text);
@@ -160,9 +146,10 @@ int wr_folder_read_secret(struct wr_hash *out, const char *folder)
 	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (descriptor < 0 && errno != ENOENT)
-		return fail_on(path);
+		return wr_fail_on_path(path);
 	if (descriptor < 0 && holds_a_ledger(folder))
-		return wr_fail(WR_UNAVAILABLE, "%s is missing; restore it from a backup", path);
+		return wr_fail(WR_UNAVAILABLE, "%s is missing; put back the copy that you kept",
+			       path);
 	if (descriptor < 0) {
 		return wr_fail(
 			WR_UNAVAILABLE,
@@ -199,7 +186,7 @@ int wr_folder_tenants(struct wr_texts *out, struct wr_arena *arena, const char *
 	int status = WR_OK;
 
 	if (listing == NULL)
-		return fail_on(folder);
+		return wr_fail_on_path(folder);
 	for (const struct dirent *file; status == WR_OK && (file = readdir(listing)) != NULL;) {
 		size_t length = strcspn(file->d_name, ".");
 

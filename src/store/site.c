@@ -149,8 +149,7 @@ static int refuse_secret(const char *folder, const char *problem)
 {
 	return wr_fail(WR_UNAVAILABLE,
 		       "%s/" SECRET_FILE " %s; copy the file `" SECRET_FILE "` from the state "
-		       "folder that first used this database, or restore it from a backup, with "
-		       "mode 600",
+		       "folder that first used this database, with mode 600",
 		       folder, problem);
 }
 
@@ -185,6 +184,13 @@ static int join(struct wr_store *store, struct wr_hash *secret, const char *fold
 	return status == WR_OK ? read_matching_secret(secret, folder, &expected) : status;
 }
 
+/* A URL that was left set after a move does not tie the folder to the database again. */
+static void mark_unless_moved_out(struct wr_store *store, const char *folder)
+{
+	if (is_missing(folder, MARK_FILE) && check_is_live(NULL, store) != WR_REFUSED)
+		wr_site_mark(folder);
+}
+
 /* With no `secret`, the caller has joined the database before. */
 static int open_database(struct wr_store **out, struct wr_hash *secret, const struct wr_site *site,
 			 const char *tenant, bool create)
@@ -199,7 +205,7 @@ static int open_database(struct wr_store **out, struct wr_hash *secret, const st
 	if (status == WR_OK && !create)
 		status = require_ledger(store);
 	if (status == WR_OK && secret != NULL && !site->migrating)
-		wr_site_mark(site->folder);
+		mark_unless_moved_out(store, site->folder);
 	if (status == WR_NOT_FOUND) {
 		wr_error_set("the database has no ledger for the tenant \"%s\"; `warrant init` or "
 			     "`warrant policy apply` makes one, and `warrant migrate` moves one in",

@@ -66,8 +66,9 @@ static int to_status(struct wr_sqlite *sqlite, int result)
 		return wr_no_memory();
 	case SQLITE_BUSY:
 		return locked_out();
-	case SQLITE_CORRUPT:
 	case SQLITE_NOTADB:
+		return wr_fail(WR_DAMAGED, "the file is damaged, or is no ledger or backup");
+	case SQLITE_CORRUPT:
 	case SQLITE_CONSTRAINT:
 	case SQLITE_ERROR:
 		return wr_fail(WR_DAMAGED, "the ledger's database is damaged: %s",

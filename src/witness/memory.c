@@ -20,11 +20,6 @@
 /* An alarm holds one answer from the server, and writing it as JSON again may lengthen it. */
 #define LARGEST_RECORD (16 * 1024 * 1024)
 
-static int fail_on(const char *path)
-{
-	return wr_fail(WR_UNAVAILABLE, "%s: %s", path, strerror(errno));
-}
-
 static const char *path_of(const struct wr_witness_memory *memory, const char *name)
 {
 	return wr_arena_printf(memory->arena, "%s/%s", memory->folder, name);
@@ -43,18 +38,10 @@ static int lock_folder(struct wr_arena *arena, const char *folder)
 		return wr_no_memory();
 	*descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (*descriptor < 0)
-		return fail_on(folder);
+		return wr_fail_on_path(folder);
 	if (!wr_arena_defer(arena, close_folder, descriptor))
 		return wr_no_memory();
-	return flock(*descriptor, LOCK_EX) == 0 ? WR_OK : fail_on(folder);
-}
-
-static int64_t time_in(const json_t *object, const char *name)
-{
-	const char *text = wr_json_text(object, name);
-	int64_t time = 0;
-
-	return text != NULL && wr_time_parse(&time, text) ? time : 0;
+	return flock(*descriptor, LOCK_EX) == 0 ? WR_OK : wr_fail_on_path(folder);
 }
 
 static bool read_record(struct wr_witness_memory *memory, const json_t *record)
@@ -63,12 +50,12 @@ static bool read_record(struct wr_witness_memory *memory, const json_t *record)
 
 	memory->keys = wr_json_text(record, "keys");
 	memory->checkpoint = wr_json_text(record, "checkpoint");
-	memory->heard = time_in(record, "heard");
+	memory->heard = wr_json_time(record, "heard");
 	memory->silence_was_told = wr_json_is_true(record, "silenceWasTold");
 	memory->alarm = (struct wr_alarm){
 		.kind = wr_json_text(alarm, "kind"),
 		.detail = wr_json_text(alarm, "detail"),
-		.time = time_in(alarm, "time"),
+		.time = wr_json_time(alarm, "time"),
 		.checkpoint = wr_json_text(alarm, "checkpoint"),
 		.handovers = wr_json_get(alarm, "handovers"),
 		.was_told = wr_json_is_true(alarm, "wasTold"),
@@ -111,7 +98,7 @@ int wr_witness_memory_open(struct wr_witness_memory *out, struct wr_arena *arena
 {
 	*out = (struct wr_witness_memory){arena, folder};
 	if (create && mkdir(folder, 0700) != 0 && errno != EEXIST)
-		return fail_on(folder);
+		return wr_fail_on_path(folder);
 
 	int status = lock_folder(arena, folder);
 
@@ -168,16 +155,6 @@ static int finish_record(struct wr_buffer *record, const struct wr_witness_memor
 	return record->failed ? wr_no_memory() : write_file(memory, path, record->data);
 }
 
-static int sync_folder(const char *folder)
-{
-	int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	int status = descriptor >= 0 && fsync(descriptor) == 0 ? WR_OK : fail_on(folder);
-
-	if (descriptor >= 0)
-		close(descriptor);
-	return status;
-}
-
 static int write_evidence(const struct wr_witness_memory *memory)
 {
 	int status =
@@ -201,7 +178,7 @@ int wr_witness_memory_save(const struct wr_witness_memory *memory)
 		status = write_evidence(memory);
 	if (status == WR_OK)
 		status = write_file(memory, path_of(memory, CHECKPOINT), memory->checkpoint);
-	return status == WR_OK ? sync_folder(memory->folder) : status;
+	return status == WR_OK ? wr_folder_sync(memory->folder) : status;
 }
 
 int wr_witness_memory_end_alarm(struct wr_witness_memory *memory, const char *outcome,

@@ -58,9 +58,10 @@ def test_a_decision_under_an_earlier_policy_is_exposed(warrant):
 def test_the_use_of_a_revoked_key_is_exposed(warrant):
     key = warrant.key("enforcer")
     with connect(warrant) as database:
-        row = database.execute("SELECT * FROM state WHERE space = 'credential'").fetchone()
+        first, second = database.execute("SELECT * FROM state WHERE space IN ('key', 'credential')")
     warrant.run("key", "revoke", "enforcer")
-    with edited(warrant, "INSERT INTO state VALUES (?, ?, ?)", *row), warrant.serve() as server:
+    revival = "INSERT INTO state VALUES (?, ?, ?), (?, ?, ?)"
+    with edited(warrant, revival, *first, *second), warrant.serve() as server:
         assert server.post("admissions", key, refund()).json["allowed"]
     assert_last_entry_blamed(warrant, "revoked")
 

@@ -35,6 +35,14 @@ def refusal(warrant, store):
     return result.err
 
 
+def test_a_stale_url_does_not_tie_the_folder_to_the_database_again(warrant, url):
+    warrant.apply()
+    move(warrant, url)
+    move(warrant, "sqlite")
+    refusal(warrant, url)
+    warrant.run("tenant", "create", "acme")
+
+
 def test_a_ledger_keeps_its_root_and_every_byte_there_and_back(warrant, url):
     write_every_kind(warrant)
     export, checkpoint = warrant.run("export").out, warrant.run("checkpoint").out
@@ -80,7 +88,10 @@ def test_the_old_copy_is_retired_even_under_a_running_server(warrant, url):
 def test_all_moves_every_tenant_and_the_folder_is_usable_again_after_the_return(warrant, url):
     warrant.apply().run("--tenant", "acme", "policy", "apply", "policy.yaml")
     for store in (url, "sqlite"):
-        assert [moved["tenant"] for moved in move(warrant, store, "--all")] == ["acme", "default"]
+        assert [moved["tenant"] for moved in move(warrant, store, "--all-tenants")] == [
+            "acme",
+            "default",
+        ]
         assert warrant.decide(refund(), "--tenant", "acme")["allowed"]
     warrant.run("--tenant", "later", "policy", "apply", "policy.yaml")
 
@@ -141,8 +152,8 @@ def test_a_revived_copy_starts_under_a_hold_and_revives_no_warrant(warrant, url)
         ([], "give --to"),
         (["--to", "sqlite"], "in use"),
         (["--to", "postgres"], "postgresql://USER"),
-        (["--to", "x", "--all", "--tenant", "a"], "not both"),
-        (["--revive", "--all"], "one tenant"),
+        (["--to", "x", "--all-tenants", "--tenant", "a"], "not both"),
+        (["--revive", "--all-tenants"], "one tenant"),
     ],
 )
 def test_bad_usage_says_what_to_give(warrant, options, message):

@@ -85,4 +85,4 @@ def test_a_tenant_that_has_lost_its_head_is_neither_made_afresh_nor_left_behind(
 
     first.run("tenant", "create", "acme", expect=1)
     first.run("--tenant", "acme", "policy", "apply", "policy.yaml", expect=1)
-    assert "no checkpoint" in first.run("migrate", "--all", "--to", "sqlite", expect=1).err
+    assert "no checkpoint" in first.run("migrate", "--all-tenants", "--to", "sqlite", expect=1).err

@@ -82,8 +82,7 @@ def test_a_well_formed_id_is_kept_and_any_other_replaced(warrant):
         ids = []
         for given in kept + replaced:
             answer = server.get("entries/d_99", key, headers={"X-Request-Id": given})
-            assert answer.json["requestId"] == answer.headers["X-Request-Id"]
-            ids.append(answer.json["requestId"])
+            ids.append(answer.headers["X-Request-Id"])
     assert ids[: len(kept)] == kept
     assert all(re.fullmatch("[0-9a-f]{24}", made) for made in ids[len(kept) :])
     assert len(set(ids)) == len(ids)

@@ -84,6 +84,7 @@ def test_a_suspension_stops_decisions_redemptions_and_repeats_until_it_ends(blan
         ]:
             assert check_problem(response, 403)["code"] == "tenant-suspended"
         assert "tenant resume" in refusal(warrant)
+        assert "suspended" in warrant.run("status").out
         redemption = ["redeem", "--warrant", decision["warrant"], "-"]
         result = warrant.run(*redemption, stdin=json.dumps(decision["granted"]), expect=1)
         assert "suspended" in result.err
@@ -91,6 +92,7 @@ def test_a_suspension_stops_decisions_redemptions_and_repeats_until_it_ends(blan
         assert "already" in warrant.run("tenant", "suspend", "default", expect=1).err
 
         warrant.run("tenant", "resume", "default")
+        assert "suspended" not in warrant.run("status").out
         assert server.post("redemptions", key, spend(decision)).json["redeemed"]
     assert "suspended, monthly quota none" in warrant.run("log").out
     warrant.run("verify")
