@@ -4,12 +4,10 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "browse/internal.h"
+#include "browse/marks.h"
 #include "browse/outcome.h"
 #include "browse/parts.h"
 #include "browse/schema.h"
-
-#define OPENING "<page-data>\n"
-#define CLOSING "</page-data>"
 
 #define SHORT_TEXT 120
 #define LONG_TEXT 8000
@@ -26,11 +24,8 @@ static void quote(struct wr_buffer *out, const char *text, size_t most)
 		}
 		if ((unsigned char)*text < ' ')
 			wr_buffer_char(out, ' ');
-		else if (*text == '<' &&
-			 strncasecmp(text + 1, "/page-data", strlen("/page-data")) == 0)
-			wr_buffer_text(out, "‹");
 		else
-			wr_buffer_char(out, *text);
+			wr_marks_add_byte(out, text);
 	}
 }
 
@@ -84,12 +79,12 @@ void wr_describe_page(struct wr_buffer *out, const struct wr_snapshot *page, siz
 {
 	size_t next = first;
 
-	wr_buffer_text(out, OPENING);
+	wr_buffer_text(out, WR_MARK_OPENING);
 	quote_line(out, "url ", page->url, LONGEST_LINE);
 	quote_line(out, "title ", page->title, SHORT_TEXT);
 	for (; next < page->part_count && out->length < LONGEST_PAGE; next++)
 		describe_part(out, &page->parts[next]);
-	wr_buffer_text(out, CLOSING);
+	wr_buffer_text(out, WR_MARK_CLOSING);
 
 	if (page->http_status >= 400)
 		wr_buffer_printf(out, "\nThe server answered %d for this page.", page->http_status);
@@ -102,9 +97,9 @@ void wr_describe_page(struct wr_buffer *out, const struct wr_snapshot *page, siz
 
 void wr_describe_surface(struct wr_buffer *out, const struct wr_part *surface)
 {
-	wr_buffer_text(out, OPENING);
+	wr_buffer_text(out, WR_MARK_OPENING);
 	quote_line(out, "", surface->text, LONG_TEXT);
-	wr_buffer_text(out, CLOSING);
+	wr_buffer_text(out, WR_MARK_CLOSING);
 }
 
 static void quote_list(struct wr_buffer *out, const char *lead, const json_t *list)
@@ -141,12 +136,20 @@ void wr_describe_action(struct wr_buffer *out, const json_t *action)
 	if (wr_json_is_true(action, "narrowed"))
 		wr_buffer_text(out,
 			       "The policy narrowed it. Do not ask for the rest separately.\n");
-	wr_buffer_text(out, OPENING);
+	wr_buffer_text(out, WR_MARK_OPENING);
 	quote_value(out, "ran with: ", wr_json_get(action, "granted"));
 	quote_line(out, "", wr_json_text(action, "detail"), LONGEST_LINE);
 	quote_list(out, "failure: ", wr_json_get(action, "failures"));
 	quote_list(out, "", wr_json_get(action, "evidence"));
 	quote_value(out, "returned: ", wr_json_get(action, "returned"));
 	quote_line(out, "alert: ", wr_json_text(action, "notice"), LONGEST_LINE);
-	wr_buffer_text(out, CLOSING);
+	wr_buffer_text(out, WR_MARK_CLOSING);
+}
+
+void wr_describe_error(struct wr_buffer *out, const char *detail)
+{
+	wr_buffer_text(out, "error: it could not be tried. If the page has changed, call "
+			    "observePage.\n" WR_MARK_OPENING);
+	quote_line(out, "", detail, LONGEST_LINE);
+	wr_buffer_text(out, WR_MARK_CLOSING);
 }

@@ -44,8 +44,9 @@ static int report(struct wr_attempt *attempt, enum wr_receipt_status status, con
 static int give_up(struct wr_attempt *attempt, int cause)
 {
 	int status = wr_attempt_end(attempt, cause);
+	const char *why = wr_json_text(wr_browse_last_step(attempt->browse), "detail");
 
-	if (status == WR_OK && report(attempt, WR_FAILED, attempt->step->text) != WR_OK)
+	if (status == WR_OK && report(attempt, WR_FAILED, why) != WR_OK)
 		return wr_browse_lose(attempt->browse);
 	return status;
 }
@@ -70,6 +71,15 @@ static json_t *start_action(const struct wr_attempt *attempt)
 				      "failures"));
 }
 
+/* The page's query may hold a token, and the ledger already has the rest of its URL. */
+static int write_note(const char **out, struct wr_arena *arena, const json_t *action)
+{
+	json_t *note = wr_json_keep(arena, json_deep_copy(action));
+
+	json_object_del(wr_json_get(note, "operation"), "url");
+	return note == NULL ? wr_no_memory() : wr_json_canonical(out, arena, note);
+}
+
 /* Even a step that plainly went wrong may have had an effect, so its receipt is not `failed`. */
 static int conclude(struct wr_attempt *attempt, json_t *action)
 {
@@ -86,7 +96,7 @@ static int conclude(struct wr_attempt *attempt, json_t *action)
 		return wr_no_memory();
 
 	int status = wr_browse_record(browse, "action", json_incref(action));
-	const json_t *recorded = json_array_get(browse->steps, json_array_size(browse->steps) - 1);
+	const json_t *recorded = wr_browse_last_step(browse);
 
 	wr_describe_action(&text, recorded);
 	if (status == WR_OK)
@@ -99,7 +109,7 @@ static int conclude(struct wr_attempt *attempt, json_t *action)
 
 	const char *note = NULL;
 
-	status = wr_json_canonical(&note, attempt->arena, recorded);
+	status = write_note(&note, attempt->arena, recorded);
 	if (status == WR_OK)
 		status = report(attempt,
 				step->result <= WR_STEP_CHANGED ? WR_SUCCEEDED : WR_UNKNOWN, note);

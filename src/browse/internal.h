@@ -29,7 +29,7 @@ struct wr_browse {
 	json_t *consents;  /* what a person said yes to for the rest of the document */
 	json_t *doubts;    /* by element, the question that the page asked when it was used */
 	json_t *unknowns;  /* operations that may have taken effect */
-	struct wr_texts secrets;
+	json_t *secrets;   /* the passwords that it knows of */
 };
 
 /* One call of a tool, as it goes from the checks through the gate to the page. */
@@ -59,6 +59,9 @@ struct wr_attempt {
 
 /* session.c: adds a step to the trace, and takes over `members`. */
 int wr_browse_record(struct wr_browse *browse, const char *type, json_t *members);
+
+/* As it was recorded, with no password in it. */
+const json_t *wr_browse_last_step(const struct wr_browse *browse);
 
 /* Ends an attempt with this thread's error. Any status but a refusal also ends the run. */
 int wr_attempt_end(struct wr_attempt *attempt, int status);
@@ -118,12 +121,16 @@ int wr_attempt_judge(json_t *action, const struct wr_attempt *attempt, const jso
 void wr_describe_page(struct wr_buffer *out, const struct wr_snapshot *page, size_t first);
 void wr_describe_surface(struct wr_buffer *out, const struct wr_part *surface);
 void wr_describe_action(struct wr_buffer *out, const json_t *action);
+void wr_describe_error(struct wr_buffer *out, const char *detail);
 
 /* secrets.c: a copy of the arguments without passwords, which are remembered. */
 int wr_secrets_hide(const json_t **out, struct wr_browse *browse, struct wr_arena *arena,
 		    const json_t *args, bool value_is_secret);
 
-/* Puts back into `granted` what wr_secrets_hide() took out of `args`. */
+/* Remembers the password of a URL such as https://ann:PASSWORD@example.com/. */
+int wr_secrets_note_url(struct wr_browse *browse, const char *url);
+
+/* Puts back into `granted` what was hidden or struck in `args`. */
 int wr_secrets_restore(json_t *granted, const json_t *args);
 
 /* Strikes every remembered password from the texts in a value, in place. */

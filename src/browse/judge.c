@@ -8,9 +8,11 @@
 #define LONGEST_BANNER 200
 
 static const char *const error_words[] = {
-	"error",       "failed",    "failure",      "could not", "couldn't", "cannot",
-	"can't",       "unable to", "went wrong",   "try again", "invalid",  "not saved",
-	"not allowed", "forbidden", "unauthorized", "timed out",
+	"error",         "failed",       "failure",        "could not",     "couldn't",
+	"cannot",        "can't",        "unable to",      "went wrong",    "try again",
+	"invalid",       "not saved",    "not allowed",    "forbidden",     "unauthorized",
+	"timed out",     "incorrect",    "wrong password", "is required",   "not match",
+	"access denied", "insufficient", "already exists", "already taken",
 };
 
 static void blank_out(char *text, const char *quoted)
@@ -37,16 +39,42 @@ static void blank_quotations(char *text, const struct wr_snapshot *before, const
 	}
 }
 
+/* Narrows a text to the whole words that lie between what it shares with an earlier one. */
+static const char *gained_words(size_t *length, const char *text, const char *earlier)
+{
+	size_t start = 0;
+	size_t end = strlen(text);
+	size_t earlier_end = strlen(earlier);
+
+	while (start < end && text[start] == earlier[start])
+		start++;
+	while (start > 0 && text[start - 1] != ' ')
+		start--;
+	while (end > start && earlier_end > start && text[end - 1] == earlier[earlier_end - 1]) {
+		end--;
+		earlier_end--;
+	}
+	*length = end + strcspn(text + end, " ") - start;
+	return text + start;
+}
+
 /* The page's own postcondition knows better than a guess from words. `earlier` may be null. */
 static bool sounds_like_an_error(const struct wr_attempt *attempt, const json_t *args,
 				 const char *text, const char *earlier)
 {
+	size_t length = strlen(text);
 	char banner[LONGEST_BANNER + 1];
 
+	/* On an ordinary page, a banner is read as part of the section that it stands in. */
+	if (length > LONGEST_BANNER && earlier != NULL &&
+	    attempt->part->source == WR_FROM_INFERENCE) {
+		text = gained_words(&length, text, earlier);
+		earlier = NULL;
+	}
 	if (attempt->postcondition.count > 0 || attempt->part->kind == WR_PART_OBJECT ||
-	    strlen(text) > LONGEST_BANNER)
+	    length > LONGEST_BANNER)
 		return false;
-	snprintf(banner, sizeof(banner), "%s", text);
+	snprintf(banner, sizeof(banner), "%.*s", (int)length, text);
 	blank_quotations(banner, &attempt->browse->page, args);
 	for (size_t i = 0; i < WR_COUNT(error_words); i++) {
 		bool starts_it = strncasecmp(banner, error_words[i], strlen(error_words[i])) == 0;

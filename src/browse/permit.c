@@ -9,6 +9,9 @@
 #define CONSENT_LASTS (5 * WR_MINUTE)
 #define SHOWN_FIELDS 40
 
+/* What text.js puts in place of the value of a password field. */
+#define STRUCK_BY_READER "[password]"
+
 static const char *const source_names[] = {"attributes", "voix", "webmcp", "inferred"};
 
 static const char *element_key(const struct wr_attempt *attempt)
@@ -63,27 +66,52 @@ static json_t *page_facts(const struct wr_attempt *attempt)
 			 part->kind == WR_PART_ACTION ? filled_fields(page) : NULL);
 }
 
+/*
+ * Any word can be passed off as a password, to strike it from what a rule would have matched. So a
+ * step goes to a person if the policy is not shown all of it.
+ */
+static int strike_proposal(json_t *proposal, struct wr_attempt *attempt)
+{
+	json_t *facts = wr_json_get(proposal, "facts");
+	json_t *shown =
+		wr_json_keep(attempt->arena, json_pack("[O, O?]", wr_json_get(proposal, "args"),
+						       wr_json_get(facts, "page")));
+	const json_t *whole = wr_json_keep(attempt->arena, json_deep_copy(shown));
+	const char *text = NULL;
+
+	if (whole == NULL || wr_secrets_strike(shown, attempt->browse, attempt->arena) != WR_OK ||
+	    wr_json_canonical(&text, attempt->arena, shown) != WR_OK)
+		return wr_no_memory();
+	if (json_equal(shown, whole) && strstr(text, STRUCK_BY_READER) == NULL)
+		return WR_OK;
+
+	json_t *doubt = json_pack("{s:s}", "needsReview",
+				  "a password occurs in it, so the policy is not shown all of it");
+	int failed = facts != NULL ? json_object_update_new(facts, doubt)
+				   : json_object_set_new(proposal, "facts", doubt);
+
+	return failed == 0 ? WR_OK : wr_no_memory();
+}
+
 /* An approval binds the evidence, and so the document, the element and what surrounds it. */
 static int make_proposal(struct wr_attempt *attempt)
 {
-	json_t *proposal =
-		wr_json_keep(attempt->arena,
-			     json_pack("{s:s, s:s, s:s, s:O}", "actor",
-				       attempt->browse->settings.actor, "action", attempt->action,
-				       "target", attempt->origin, "args", attempt->shown_args));
+	json_t *proposal = wr_json_keep(attempt->arena,
+					json_pack("{s:s, s:s, s:s, s:o}", "actor",
+						  attempt->browse->settings.actor, "action",
+						  attempt->action, "target", attempt->origin,
+						  "args", json_deep_copy(attempt->shown_args)));
 
 	attempt->passage.proposal = proposal;
-	if (proposal == NULL || attempt->part == NULL)
-		return proposal == NULL ? wr_no_memory() : WR_OK;
-
-	json_t *facts = wr_json_keep(attempt->arena, page_facts(attempt));
-	json_t *evidence =
-		json_pack("[s, s+]", element_key(attempt), "situation:", attempt->situation);
-
-	if (json_object_set_new(proposal, "evidenceRefs", evidence) != 0 ||
-	    json_object_set(proposal, "facts", facts) != 0)
+	if (proposal == NULL)
 		return wr_no_memory();
-	return wr_secrets_strike(wr_json_get(facts, "page"), attempt->browse, attempt->arena);
+	if (attempt->part != NULL &&
+	    json_object_update_new(proposal,
+				   json_pack("{s:o, s:[s, s+]}", "facts", page_facts(attempt),
+					     "evidenceRefs", element_key(attempt),
+					     "situation:", attempt->situation)) != 0)
+		return wr_no_memory();
+	return strike_proposal(proposal, attempt);
 }
 
 static int note_hold(struct wr_attempt *attempt, const json_t *decision)
@@ -127,7 +155,7 @@ static int consent_key(const char **out, const struct wr_attempt *attempt)
 	json_t *key = wr_json_keep(attempt->arena,
 				   json_pack("[s, s, s?, O, O?, O?, O?]", attempt->action,
 					     attempt->origin, attempt->browse->page.document,
-					     attempt->shown_args,
+					     attempt->args,
 					     wr_json_get(attempt->passage.decision, "reasonCodes"),
 					     wr_json_get(facts, "needsReview"),
 					     wr_json_get(wr_json_get(facts, "page"), "fields")));
@@ -152,7 +180,7 @@ static int ask_person(bool *refused, struct wr_attempt *attempt)
 {
 	struct wr_browse *browse = attempt->browse;
 	const struct wr_onlooker *onlooker = &browse->settings.onlooker;
-	const json_t *held = json_array_get(browse->steps, json_array_size(browse->steps) - 1);
+	const json_t *held = wr_browse_last_step(browse);
 	const char *key = NULL;
 	int status = consent_key(&key, attempt);
 

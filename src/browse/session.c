@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "base/text.h"
 #include "browse/internal.h"
+#include "browse/marks.h"
 #include "browse/origins.h"
 #include "browse/outcome.h"
 #include "browse/schema.h"
@@ -104,9 +105,26 @@ static int end_in_error(struct wr_attempt *attempt, bool fatal)
 					  fatal ? json_true() : NULL));
 }
 
+/* An error that comes of a page may quote it. */
+static int tell_error(struct wr_attempt *attempt, const char *detail)
+{
+	struct wr_buffer text = {.arena = attempt->arena};
+
+	wr_describe_error(&text, detail);
+	return wr_buffer_finish(&attempt->step->text, &text);
+}
+
+const json_t *wr_browse_last_step(const struct wr_browse *browse)
+{
+	return json_array_get(browse->steps, json_array_size(browse->steps) - 1);
+}
+
 int wr_attempt_end(struct wr_attempt *attempt, int status)
 {
-	return end_in_error(attempt, status != WR_INVALID && status != WR_REFUSED);
+	status = end_in_error(attempt, status != WR_INVALID && status != WR_REFUSED);
+	if (status != WR_OK)
+		return status;
+	return tell_error(attempt, wr_json_text(wr_browse_last_step(attempt->browse), "detail"));
 }
 
 int wr_browse_lose(struct wr_browse *browse)
@@ -165,6 +183,8 @@ int wr_browse_open(struct wr_browse **out, const struct wr_browse_settings *sett
 	browse->consents = wr_json_keep(&browse->arena, json_object());
 	browse->doubts = wr_json_keep(&browse->arena, json_object());
 	browse->unknowns = wr_json_keep(&browse->arena, json_array());
+	browse->secrets = wr_json_keep(
+		&browse->arena, settings->secrets ? json_incref(settings->secrets) : json_array());
 
 	int status = wr_browse_offer(&offered, &browse->arena, settings);
 
@@ -172,6 +192,8 @@ int wr_browse_open(struct wr_browse **out, const struct wr_browse_settings *sett
 		status = wr_browse_all_tools(&all, &browse->arena);
 	browse->tools = offered;
 	browse->all_tools = all;
+	if (status == WR_OK && settings->url != NULL)
+		status = wr_secrets_note_url(browse, settings->url);
 	if (status == WR_OK)
 		status = start(browse);
 	if (status != WR_OK) {
@@ -267,15 +289,24 @@ static int run_tool(struct wr_attempt *attempt, const json_t *arguments)
 	return tool->run(attempt);
 }
 
-/* The page may show a password that it was given. */
+/* The page may show a password that it was given. The marks must outlast any password. */
 static int strike_secrets(struct wr_attempt *attempt)
 {
-	json_t *text = wr_json_keep(attempt->arena, json_string(attempt->step->text));
-	int status = text == NULL ? wr_no_memory()
-				  : wr_secrets_strike(text, attempt->browse, attempt->arena);
+	const char *text = attempt->step->text;
+	const char *start = text != NULL ? strstr(text, WR_MARK_OPENING) : NULL;
+	const char *end = start != NULL ? strstr(start, WR_MARK_CLOSING) : NULL;
 
-	attempt->step->text = json_string_value(text);
-	return status;
+	if (end == NULL)
+		return text != NULL ? WR_OK : wr_no_memory();
+	start += strlen(WR_MARK_OPENING);
+
+	json_t *words = wr_json_keep(attempt->arena, json_stringn(start, (size_t)(end - start)));
+
+	if (words == NULL || wr_secrets_strike(words, attempt->browse, attempt->arena) != WR_OK)
+		return wr_no_memory();
+	attempt->step->text = wr_arena_printf(attempt->arena, "%.*s%s%s", (int)(start - text), text,
+					      json_string_value(words), end);
+	return attempt->step->text != NULL ? WR_OK : wr_no_memory();
 }
 
 int wr_browse_call(struct wr_browse_step *out, struct wr_browse *browse, struct wr_arena *arena,
@@ -286,7 +317,7 @@ int wr_browse_call(struct wr_browse_step *out, struct wr_browse *browse, struct 
 
 	*out = (struct wr_browse_step){WR_STEP_ERROR};
 	if (status == WR_OK && browse->lost != NULL) {
-		out->text = wr_arena_printf(arena, "error: %s", browse->lost);
+		status = tell_error(&attempt, browse->lost);
 	} else if (status == WR_OK && is_full(browse)) {
 		wr_error_set("a run may have %d steps", WR_BROWSE_MOST_STEPS);
 		status = end_in_error(&attempt, true);
@@ -359,9 +390,9 @@ int wr_browse_finish(const json_t **out, struct wr_browse *browse, const struct 
 		return wr_no_memory();
 
 	/* Nothing is struck twice, or the facts would no longer follow from the steps. */
-	browse->secrets.count = 0;
+	browse->secrets = NULL;
 	status = wr_browse_record(browse, "finish", json_incref(finish));
-	*out = json_array_get(browse->steps, json_array_size(browse->steps) - 1);
+	*out = wr_browse_last_step(browse);
 	browse->lost = "the run has finished";
 	return status;
 }

@@ -36,6 +36,7 @@ struct wr_browse_settings {
 	const char *goal;        /* or null */
 	const char *model;       /* its name, for the trace; or null */
 	struct wr_texts origins; /* patterns of those that may be read and acted on */
+	json_t *secrets;         /* a list for the passwords of runs on one browser; or null */
 	int64_t patience;        /* for a reviewer; 0 for none */
 	bool read_only;
 	bool for_client; /* an MCP client, which gets `visit` and not `askUser` */

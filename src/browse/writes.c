@@ -61,12 +61,24 @@ static int set_arguments(struct wr_attempt *attempt, json_t *args, bool value_is
 		       : status;
 }
 
+/* Moving about in between must not make a second payment of the first. */
+static bool may_be_the_same(const json_t *left, const json_t *right)
+{
+	static const char *const names[] = {"tool", "ref", "owner", "args"};
+
+	for (size_t i = 0; i < WR_COUNT(names); i++) {
+		if (!json_equal(json_object_get(left, names[i]), json_object_get(right, names[i])))
+			return false;
+	}
+	return true;
+}
+
 static int check_not_repeated(const struct wr_attempt *attempt)
 {
 	const json_t *unknowns = attempt->browse->unknowns;
 
 	for (size_t i = 0; i < json_array_size(unknowns); i++) {
-		if (json_equal(json_array_get(unknowns, i), attempt->operation))
+		if (may_be_the_same(json_array_get(unknowns, i), attempt->operation))
 			return wr_fail(WR_REFUSED, "this step was sent before and may have taken "
 						   "effect, so it is not sent again");
 	}
@@ -163,6 +175,8 @@ int wr_tool_visit(struct wr_attempt *attempt)
 	int status = set_arguments(attempt, json_pack("{s:s}", "url", url), false);
 
 	attempt->action = "page:visit";
+	if (status == WR_OK)
+		status = wr_secrets_note_url(attempt->browse, url);
 	if (status == WR_OK)
 		status = wr_origin_of(&attempt->origin, attempt->arena, url);
 	if (status != WR_OK)

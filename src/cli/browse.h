@@ -11,7 +11,7 @@
 	{"show", NULL, "Show the browser's window"}, \
 	{"allow-origin", "ORIGIN", "Another origin that the page may go to; * is a wildcard", \
 	 .repeats = true}, \
-	{"settle", "DURATION", "How long a page may take to come to rest (default 5s)"}
+	{"settle", "DURATION", "How long a page may take to come to rest (default 10s)"}
 /* clang-format on */
 
 /* browse_browser.c: from now on, SIGINT, SIGTERM and SIGHUP only set what this tells. */

@@ -265,6 +265,7 @@ int wr_mcp_serve_page(const struct wr_browse_settings *settings, int input, int 
 	server.input = input;
 	server.output = output;
 	server.waiting = wr_json_keep(&server.arena, json_array());
+	server.settings.secrets = wr_json_keep(&server.arena, json_array());
 
 	int status = wr_browse_offer(&server.tools, &server.arena, &server.settings);
 

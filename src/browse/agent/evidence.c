@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-
-#define CLOSING "</page-data"
+#include "browse/marks.h"
 
 /* The length of the kind and name that start a ref, or 0 if `text` starts none. */
 static size_t name_length(const char *text)
@@ -77,12 +76,5 @@ const char *wr_evidence_shape(struct wr_arena *arena, const char *line)
 void wr_evidence_quote(struct wr_buffer *out, const struct wr_buffer *lines)
 {
 	out->failed = out->failed || lines->failed;
-	wr_buffer_text(out, "<page-data>\n");
-	for (size_t i = 0; i < lines->length; i++) {
-		if (strncasecmp(lines->data + i, CLOSING, strlen(CLOSING)) == 0)
-			wr_buffer_text(out, "‹");
-		else
-			wr_buffer_char(out, lines->data[i]);
-	}
-	wr_buffer_text(out, CLOSING ">");
+	wr_marks_enclose(out, lines->data);
 }

@@ -3,6 +3,7 @@
 #include "browse/agent/names.h"
 #include "browse/agent/program.h"
 #include "browse/agent/run.h"
+#include "browse/marks.h"
 #include "browse/postcondition.h"
 
 #define LONGEST_REPORT 24000
@@ -42,11 +43,15 @@ static void stop_early(struct machine *machine, const char *why)
 	machine->flow = FLOW_END;
 }
 
-static void report(struct machine *machine, const char *tool, const char *ref, const char *text)
+/* `subject` is in the page's words, or is null. */
+static void report(struct machine *machine, const char *tool, const char *subject, const char *text)
 {
 	if (machine->report.length > LONGEST_REPORT)
 		return;
-	wr_buffer_printf(&machine->report, "%s %s\n%s\n", tool, ref, text);
+	wr_buffer_printf(&machine->report, "%s ", tool);
+	if (subject != NULL)
+		wr_marks_enclose(&machine->report, subject);
+	wr_buffer_printf(&machine->report, "\n%s\n", text);
 	if (machine->report.length > LONGEST_REPORT)
 		wr_buffer_text(&machine->report, "Later steps are left out of this report.\n");
 }
@@ -60,7 +65,7 @@ static int refuse(struct machine *machine, int status, const char *tool)
 		return status;
 	status = wr_run_refuse(&text, machine->run, tool, wr_error_message());
 	if (status == WR_OK) {
-		report(machine, tool, "was not tried", text);
+		report(machine, tool, text, "It was not tried.");
 		stop_early(machine, "a name did not fit exactly one part of the page");
 	}
 	return status;
@@ -82,7 +87,7 @@ static int observe(struct machine *machine, bool is_asked_for)
 	machine->page = wr_browse_page(machine->run->browse);
 	machine->page_is_shown = true;
 	if (is_asked_for || step.result != WR_STEP_READ)
-		report(machine, "observePage", "", step.text);
+		report(machine, "observePage", NULL, step.text);
 	if (step.result != WR_STEP_READ)
 		stop_early(machine, "the page could not be read");
 	return WR_OK;

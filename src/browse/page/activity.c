@@ -10,6 +10,7 @@
 #define MOST_FAILURES 20
 #define MOST_HABITS 1000
 #define LONGEST_URL 200
+#define GATEWAY_TIMEOUT 504
 
 /* causes.js puts a function of this name on the stack of whatever the step did not cause. */
 #define UNPROMPTED_MARK "warrantUnprompted"
@@ -123,13 +124,14 @@ static bool bears_on_step(struct wr_tab *tab, const json_t *params, const char *
 	return is_ours || tab->document == tab->episode->document;
 }
 
-static void await_request(struct wr_episode *episode, const json_t *params, json_t *name,
-			  bool writes)
+static void await_request(struct wr_tab *tab, const json_t *params, json_t *name, bool writes)
 {
+	struct wr_episode *episode = tab->episode;
 	const char *type = wr_json_text(params, "type");
 	const char *url = wr_json_text(wr_json_get(params, "request"), "url");
-	json_t *request =
-		json_pack("{s:O, s:b, s:s}", "name", name, "writes", writes, "type", type);
+	bool is_stopped = wr_text_equal(type, "Document") && !wr_tab_may_load(tab, url);
+	json_t *request = json_pack("{s:O, s:b, s:s, s:b}", "name", name, "writes", writes, "type",
+				    type, "stopped", is_stopped);
 
 	if (writes || (wr_text_equal(type, "Document") && !wr_urls_match(url, episode->url, "#")))
 		episode->asked_more = true;
@@ -149,7 +151,7 @@ static void hear_request(struct wr_tab *tab, json_t *params)
 	json_t *name = name_request(request);
 
 	if (name != NULL && bears_on_step(tab, params, json_string_value(name), writes))
-		await_request(tab->episode, params, name, writes);
+		await_request(tab, params, name, writes);
 	json_decref(name);
 }
 
@@ -166,6 +168,12 @@ static void hear_end(struct wr_tab *tab, json_t *params)
 		json_object_del(tab->episode->requests, wr_json_text(params, "requestId"));
 }
 
+static void note_silence(struct wr_tab *tab, const json_t *request)
+{
+	if (wr_json_is_true(request, "writes") && !wr_json_is_true(request, "stopped"))
+		tab->episode->in_doubt = true;
+}
+
 static void hear_response(struct wr_tab *tab, json_t *params)
 {
 	const json_t *request = awaited_request(tab, params);
@@ -173,14 +181,21 @@ static void hear_response(struct wr_tab *tab, json_t *params)
 
 	if (request != NULL && status >= 400)
 		wr_episode_fail(tab, "%s answered %d", wr_json_text(request, "name"), (int)status);
+	if (status == GATEWAY_TIMEOUT)
+		note_silence(tab, request);
 	hear_end(tab, params);
 }
 
 /* A page may drop a read that it no longer needs. A write that it drops may or may not count. */
 static void hear_failure(struct wr_tab *tab, json_t *params)
 {
+	static const char *const unsent[] = {"net::ERR_CONNECTION_REFUSED",
+					     "net::ERR_NAME_NOT_RESOLVED",
+					     "net::ERR_INTERNET_DISCONNECTED", NULL};
 	const json_t *request = awaited_request(tab, params);
 
+	if (wr_json_position(params, "errorText", unsent) < 0)
+		note_silence(tab, request);
 	if (request != NULL &&
 	    (!wr_json_is_true(params, "canceled") || wr_json_is_true(request, "writes")))
 		wr_episode_fail(tab, "%s failed: %.80s", wr_json_text(request, "name"),
@@ -198,10 +213,12 @@ static void hear_arrival(struct wr_tab *tab, json_t *params)
 	    !wr_text_equal(wr_json_text(wr_json_get(params, "frame"), "id"), tab->target))
 		return;
 	json_object_foreach (tab->episode->requests, id, request) {
-		if (wr_json_is_true(request, "writes") &&
-		    !wr_text_equal(wr_json_text(request, "type"), "Ping"))
-			wr_episode_fail(tab, "the page was left before %s was answered",
-					wr_json_text(request, "name"));
+		if (!wr_json_is_true(request, "writes") ||
+		    wr_text_equal(wr_json_text(request, "type"), "Ping"))
+			continue;
+		wr_episode_fail(tab, "the page was left before %s was answered",
+				wr_json_text(request, "name"));
+		note_silence(tab, request);
 	}
 	json_object_clear(tab->episode->requests);
 }

@@ -301,7 +301,7 @@ static int conclude(struct step *step)
 	if (error != NULL)
 		wr_episode_fail(step->tab, "the tool reported an error: %.*s",
 				(int)strcspn(error, "\n"), error);
-	aftermath->settled = aftermath->settled && !step->tab->cut_short;
+	aftermath->settled = aftermath->settled && !step->tab->cut_short && !step->episode.in_doubt;
 	aftermath->failures = step->episode.failures;
 	aftermath->question = step->episode.question;
 	aftermath->notice = step->episode.notice;

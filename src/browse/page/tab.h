@@ -14,6 +14,7 @@ struct wr_episode {
 	int64_t document; /* the one that it began in */
 
 	struct wr_texts failures;
+	bool in_doubt; /* a write may have arrived, and what became of it was never heard */
 	bool out_of_memory;
 	json_t *requests; /* those that it awaits, by id */
 	bool asked_more;  /* one of them was for something other than to load the same URL again */
