@@ -47,7 +47,10 @@ def on(shared_session, serve):
     """
 
     def start(pages):
-        shared_session.finish()
+        # A test that failed may have left a call under way, whose answer is not the next test's.
+        ending = shared_session.start("finish")
+        while shared_session.answer()["id"] != ending:
+            pass
         shared_session.site = serve(pages)
         shared_session.first = shared_session.visit(shared_session.site.url)
         return shared_session

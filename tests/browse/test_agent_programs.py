@@ -59,7 +59,7 @@ def test_every_kind_of_step_runs(lenient, serve):
 
     assert (run.outcome, site.writes) == ("completed", [("/refund", '{"currency":"EUR","sum":5}')])
     assert "control:memo = 7" in results(run.requests[1])[0]
-    assert "readSurface surface:status\n<page-data>\nRefunded 5" in results(run.requests[1])[0]
+    assert "surface:status\n</page-data>\n<page-data>\nRefunded 5" in results(run.requests[1])[0]
 
 
 def test_a_loop_follows_its_objects_as_the_list_shifts(lenient, serve):

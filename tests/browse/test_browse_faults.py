@@ -59,15 +59,6 @@ def test_killing_the_browser_during_a_write_is_unknown(lenient, serve):
     lenient.run("browse", "replay", "-", stdin=process.run.out)
 
 
-def test_a_request_that_never_answers_is_unknown_and_is_not_repeated(lenient, serve):
-    site = serve(PAGE)
-    again = turn(invoke("hang"))
-
-    run = run_script(lenient, site.url, again, again, options=["--settle", "4s"])
-
-    assert (run.outcome, site.writes) == ("unknown", ["/hang"])
-
-
 def test_a_model_that_hangs_after_a_write_ends_with_that_write_in_the_facts(lenient, serve):
     turns = turn(invoke("run")), Answer(silent=True)
 

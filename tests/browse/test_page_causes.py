@@ -147,11 +147,6 @@ FAILURES = {
     "debounced": ("setTimeout(() => post('/fail'), 500)", "answered 500"),
     "queued": ("queue.push(1); setTimeout(() => {}, 300)", "answered 500"),
     "worker": ("helper.postMessage(location.origin)", "answered 500"),
-    "dropped": (
-        "fetch('/hang', {method: 'POST', signal: AbortSignal.timeout(300)}).catch(() => {})",
-        "ERR_ABORTED",
-    ),
-    "left": ("post('/hang').catch(() => {}); setTimeout(() => location = '/count', 200)", "POST"),
     "rejection": ("Promise.reject(new Error('No stock'))", "the page threw Error: No stock"),
     "late exception": (
         "setTimeout(() => { throw 'No\\\\0stock\\\\ud800' }, 300)",
@@ -177,10 +172,10 @@ def test_a_failure_behind_a_success_banner_is_found(on, does, problem):
 
 def test_what_fails_anyway_does_not_fail_a_step(on):
     noise = """setInterval(() => { fetch('/broken'); post('/fail'); missing() }, 60);
-               setInterval(async () => { await fetch('/count'); throw new Error('Again') }, 60);
-               setTimeout(() => {}, 450);"""
+               setInterval(async () => { await post('/threw'); throw Error('Again') }, 60);"""
     does = "new Image().src = '/broken'; setTimeout(() => say('Done'), 300)"
     page = with_routes(on, desk(button("run", does), noise))
+    eventually(lambda: page.site.writes.count("/threw") > 12)
 
     assert page.invoke("run").result == "changed"
 

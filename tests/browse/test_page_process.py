@@ -1,5 +1,6 @@
 """The browser's process: what it is given, what it sends, and what it leaves."""
 
+import contextlib
 import os
 import signal
 
@@ -81,19 +82,36 @@ def test_with_no_origins_given_only_those_visited_are_admitted(lenient, serve):
         assert page.open("link:away").result == "changed"
 
 
+@contextlib.contextmanager
+def impatient_session(warrant, url):
+    """A short --settle also limits loading the page, which a busy machine may need again."""
+    with open_session(warrant, "--settle", "3s") as page:
+        eventually(lambda: page.call("visit", url=url).result == "changed")
+        eventually(lambda: "\naction " in page.observe())
+        yield page
+
+
 def test_a_form_that_is_never_answered_is_unknown_and_the_page_stays_usable(lenient, serve):
     site = serve("<form method=post action=/hang><button>Go</button></form>")
 
-    with open_session(lenient, site.url, "--settle", "5s") as page:
-        page.observe()
+    with impatient_session(lenient, site.url) as page:
         assert page.invoke("go").result == "unknown"
         assert "action:go" in page.observe()
+
+
+def test_a_request_that_never_answers_is_unknown_and_is_not_repeated(lenient, serve):
+    site = serve(desk(button("run", "say('Saved'); post('/hang')")))
+
+    with impatient_session(lenient, site.url) as page:
+        assert [page.invoke("run").result for _ in range(2)] == ["unknown", "error"]
+        assert page.finish()["outcome"] == "unknown"
+
+    assert site.writes == ["/hang"]
 
 
 def test_a_page_that_spins_for_ever_is_given_up(lenient, serve):
     site = serve(desk(button("run", "for (;;);")))
 
-    with open_session(lenient, site.url, "--settle", "5s") as page:
-        page.observe()
+    with impatient_session(lenient, site.url) as page:
         assert page.invoke("run").result == "unknown"
         assert "stopped answering" in page.observe()
