@@ -190,6 +190,19 @@ def test_an_approval_does_not_outlast_a_change_to_its_target(lenient, serve, cha
     assert (site.writes, lenient.entries()[-1]["status"]) == ([], "failed")
 
 
+def test_a_review_that_has_expired_cannot_let_the_step_run(blank, serve):
+    site = serve(desk(button("run")))
+    blank.apply("version: 1\nunknown_tools: review\nreview_ttl: 1s\n")
+
+    with open_session(blank, site.url, "--wait") as page:
+        page.observe()
+        page.start("invokeAction", ref="run")
+        eventually(lambda: len(payloads(blank, "decision")) > 1)
+        assert "expired" in blank.run("review", "approve", "r_2", expect=None).err
+
+    assert site.writes == []
+
+
 def test_an_approval_is_for_one_document(lenient, serve):
     site = serve(desk(WIPE))
 
