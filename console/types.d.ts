@@ -152,6 +152,7 @@ export interface Review {
   findings?: Finding[];
   action?: Action;
   evidenceRefs?: string[];
+  page?: unknown;
   summary?: string;
   redacted?: string[];
   urgency: "high" | "objection" | "routine" | "sample";

@@ -1727,6 +1727,7 @@ components:
         findings: {type: array, items: {$ref: "#/components/schemas/CheckFinding"}}
         action: {type: object, description: "As proposed. Absent once it is erased."}
         evidenceRefs: {$ref: "#/components/schemas/Texts"}
+        page: {description: "The proposal's `facts.page`. For a browser's step, what was opened and filled in."}
         summary: {type: string, description: "The proposer's own words."}
         redacted: {$ref: "#/components/schemas/Texts"}
         urgency: {enum: [high, objection, routine, sample], description: "This and the rest are only in the inbox."}

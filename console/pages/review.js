@@ -19,10 +19,11 @@ export function headline(review) {
 
 /** @param {Review} review */
 function exactAction(review) {
-  const { action, evidenceRefs, redacted, summary } = review;
+  const { action, evidenceRefs, page, redacted, summary } = review;
 
   if (action === undefined) return "Its payload was erased.";
   return details(measured(action, review), [
+    ["On the page", page !== undefined && value(page)],
     ["Evidence", names(evidenceRefs)],
     ["Redacted", names(redacted)],
     ["The agent says", summary && el("q", {}, summary)],

@@ -29,6 +29,7 @@ static void describe(struct wr_arena *arena, const json_t *review)
 	if (wr_json_get(review, "amount") != NULL)
 		cli_say("  amount    %s %s", cli_text(review, "amount"),
 			cli_text(review, "currency"));
+	say_json_member(arena, "page", wr_json_get(review, "page"));
 	say_json_member(arena, "evidence", wr_json_get(review, "evidenceRefs"));
 	say_json_member(arena, "redacted", wr_json_get(review, "redacted"));
 	say_json_member(arena, "it says", wr_json_get(review, "summary"));

@@ -78,6 +78,7 @@ static int put_proposal(struct wr_buffer *out, const json_t *payload)
 
 	wr_json_put_raw(out, "action", action);
 	wr_json_put(out, "evidenceRefs", wr_json_get(proposal, "evidenceRefs"));
+	wr_json_put(out, "page", wr_json_get(wr_json_get(proposal, "facts"), "page"));
 	wr_json_put(out, "summary", wr_json_get(proposal, "summary"));
 	wr_json_put(out, "redacted", wr_json_get(payload, "redacted"));
 	return status;

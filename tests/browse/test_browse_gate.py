@@ -161,6 +161,8 @@ def test_a_held_step_waits_for_a_reviewer(lenient, serve, verdict, result, write
         page.start("invokeAction", ref="wipe")
         review = pending(lenient)
         assert site.writes == []
+        assert (review["page"]["url"], review["page"]["ref"]) == (site.url, "action:wipe")
+        assert site.url in lenient.run("review", "show", review["id"]).out
         lenient.run("review", verdict, review["id"])
 
         assert (page.step().result, site.writes) == (result, writes)
