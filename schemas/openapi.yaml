@@ -8,7 +8,7 @@ info:
 
     `x-roles` lists the roles that may call an operation. Each `operationId` is the name that the
     C API's `wr_call()` takes, and `x-flags` names the operation that a query flag selects instead.
-    Answers may gain members in later versions.
+    In a request, a member that is null counts as absent. Answers may gain members in later versions.
 servers:
   - url: http://127.0.0.1:8470
 security:

@@ -127,6 +127,18 @@ static void fold_sample(struct wr_fold *fold, struct wr_tables *tables,
 		wr_reviews_fold_sample(tables, entry, &decision);
 }
 
+static void fold_upkeep(struct wr_tables *tables, const struct wr_entry *entry)
+{
+	if (entry->kind == WR_KIND_TENANCY)
+		wr_tenancy_fold(tables, entry);
+	else if (entry->kind == WR_KIND_RESTORATION)
+		wr_restoration_fold(tables, entry);
+	else if (entry->kind == WR_KIND_RETENTION)
+		wr_retention_fold(tables, entry);
+	else
+		wr_rotation_fold(tables, entry);
+}
+
 static void fold_by_kind(struct wr_fold *fold, struct wr_tables *tables,
 			 const struct wr_entry *entry)
 {
@@ -146,9 +158,6 @@ static void fold_by_kind(struct wr_fold *fold, struct wr_tables *tables,
 	case WR_KIND_REISSUE:
 	case WR_KIND_REVOCATION:
 		wr_keys_fold(tables, entry);
-		break;
-	case WR_KIND_TENANCY:
-		wr_tenancy_fold(tables, entry);
 		break;
 	case WR_KIND_DECISION:
 		fold_decision(fold, tables, entry);
@@ -187,14 +196,11 @@ static void fold_by_kind(struct wr_fold *fold, struct wr_tables *tables,
 	case WR_KIND_RECONCILIATION:
 		wr_postings_fold(tables, entry);
 		break;
+	case WR_KIND_TENANCY:
 	case WR_KIND_RESTORATION:
-		wr_restoration_fold(tables, entry);
-		break;
 	case WR_KIND_RETENTION:
-		wr_retention_fold(tables, entry);
-		break;
 	case WR_KIND_ROTATION:
-		wr_rotation_fold(tables, entry);
+		fold_upkeep(tables, entry);
 		break;
 	case WR_KIND_LEDGER:
 	case WR_KIND_EXPIRY:
