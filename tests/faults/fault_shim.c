@@ -5,11 +5,13 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <postgresql/libpq-fe.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -57,6 +59,18 @@ static void *no_memory(void)
 	return NULL;
 }
 
+/*
+ * libmicrohttpd allocates for poll() on each turn of its loop. That belongs to no request, and
+ * while it fails the server can neither answer nor hang up.
+ */
+static bool is_for_event_loop(const void *caller, size_t size)
+{
+	Dl_info place;
+
+	return size == sizeof(struct pollfd) && dladdr(caller, &place) != 0 &&
+	       strstr(place.dli_fname, "libmicrohttpd") != NULL;
+}
+
 /* AddressSanitizer's own. Finding them with dlsym() would allocate. */
 void *sanitized_malloc(size_t size) __asm__("__interceptor_malloc");
 void *sanitized_calloc(size_t count, size_t size) __asm__("__interceptor_calloc");
@@ -70,7 +84,9 @@ void *malloc(size_t size)
 
 void *calloc(size_t nmemb, size_t size)
 {
-	return strikes(ALLOCATION) ? no_memory() : sanitized_calloc(nmemb, size);
+	bool fails = !is_for_event_loop(__builtin_return_address(0), size) && strikes(ALLOCATION);
+
+	return fails ? no_memory() : sanitized_calloc(nmemb, size);
 }
 
 void *realloc(void *ptr, size_t size)

@@ -11,10 +11,7 @@ from state.desk import Desk, policy_text
 
 NONE, ALLOCATION, STATEMENT, STATEMENT_RESULT = range(4)
 FAULT, FIRST, LAST, SEEN = range(4)
-
-# More calls than any request makes. It has an end because the HTTP library's loop allocates, and
-# so can neither answer nor hang up until there is memory again.
-A_LONG_WHILE = 10_000
+FOR_GOOD = 2**30
 
 
 def build_shim(folder):
@@ -32,7 +29,7 @@ class Faults:
         """The response while call `number` fails, or None if the connection was dropped."""
         self.plan[SEEN] = 0
         self.plan[FIRST] = number
-        self.plan[LAST] = number + A_LONG_WHILE if self.lasts else number
+        self.plan[LAST] = FOR_GOOD if self.lasts else number
         self.plan[FAULT] = self.fault
         try:
             return self.desk.post(*request, **options)
