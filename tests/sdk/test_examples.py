@@ -21,6 +21,10 @@ def started(tmp_path):
     return Warrant(tmp_path, RELEASE).apply((EXAMPLES / "warrant.yaml").read_text())
 
 
+def run_beside(warrant, *command):
+    return node.run(command, warrant.folder, WARRANT_DATABASE=warrant.url or "")
+
+
 def test_the_page_quotes_the_examples():
     sources = [path.read_text() for path in EXAMPLES.iterdir() if path.is_file()]
     for block in blocks("python") + blocks("ts") + blocks("yaml"):
@@ -35,7 +39,7 @@ def test_the_python_example_runs_from_the_wheel_alone(started):
     pip = [sys.executable, "-m", "pip", "--python", python]
     node.run([*pip, "install", "--no-index", "--no-deps", wheel], folder)
     shutil.copy(EXAMPLES / "refund.py", folder)
-    assert node.run([python, "-I", "refund.py"], folder) == blocks("text")[0]
+    assert run_beside(started, python, "-I", "refund.py") == blocks("text")[0]
     started.run("correlate")
 
 
@@ -53,4 +57,4 @@ def test_the_typescript_example_runs(started, node_project):
 @pytest.mark.parametrize("name", ["langchain_tool.py", "agents_tool.py", "corrected.py"])
 def test_the_other_examples_run(started, name):
     shutil.copy(EXAMPLES / name, started.folder)
-    assert "250" in node.run([sys.executable, "-I", name], started.folder)
+    assert "250" in run_beside(started, sys.executable, "-I", name)
