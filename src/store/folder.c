@@ -148,7 +148,7 @@ int wr_folder_read_secret(struct wr_hash *out, const char *folder)
 	if (descriptor < 0 && errno != ENOENT)
 		return wr_fail_on_path(path);
 	if (descriptor < 0 && holds_a_ledger(folder))
-		return wr_fail(WR_UNAVAILABLE, "%s is missing; put back the copy that you kept",
+		return wr_fail(WR_UNAVAILABLE, "%s is missing; restore it from your own copy",
 			       path);
 	if (descriptor < 0) {
 		return wr_fail(

@@ -149,7 +149,8 @@ static int refuse_secret(const char *folder, const char *problem)
 {
 	return wr_fail(WR_UNAVAILABLE,
 		       "%s/" SECRET_FILE " %s; copy the file `" SECRET_FILE "` from the state "
-		       "folder that first used this database, with mode 600",
+		       "folder that first used this database, or restore it from your own "
+		       "copy, with mode 600",
 		       folder, problem);
 }
 
