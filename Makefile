@@ -4,6 +4,9 @@ VENV := build/venv
 C_FILES = $(shell find $(wildcard include src tests examples fuzz man) -name '*.[ch]')
 SHELL_FILES = .ci/run scripts/install-packages scripts/install-node src/browse/page/janitor.sh
 
+# One more than there are cores, since many tests wait for a server or a browser.
+WORKERS = $(shell expr $$(nproc) + 1)
+
 .PHONY: all checked demo test quick lint tidy format bench clean
 .NOTPARALLEL:
 
@@ -23,15 +26,15 @@ test:
 	@scripts/install-node tests/mcp tests/browse
 	@$(MAKE) --no-print-directory all checked lint tidy
 	ctest --test-dir build/checked --output-on-failure
-	$(VENV)/bin/pytest --numprocesses auto
-	WARRANT_TEST_STORE=postgres $(VENV)/bin/pytest --numprocesses auto
-	@$(MAKE) --no-print-directory sdk-test fuzz-test package-test
+	$(VENV)/bin/pytest --numprocesses $(WORKERS)
+	WARRANT_TEST_STORE=postgres $(VENV)/bin/pytest --numprocesses $(WORKERS)
+	@printf '%s\n' sdk-test 'fuzz-test package-test' | xargs -P 2 -L 1 $(MAKE) --no-print-directory
 
 # The edit loop: no linters and no slow tests. `make quick K=redeem` picks tests by name.
 quick: all checked $(VENV)/installed console-tools
 	@scripts/install-node tests/mcp tests/browse
 	ctest --test-dir build/checked --output-on-failure --progress
-	$(VENV)/bin/pytest --numprocesses auto --quiet -m 'not slow' -k '$(K)'
+	$(VENV)/bin/pytest --numprocesses $(WORKERS) --quiet -m 'not slow' -k '$(K)'
 
 lint: $(VENV)/installed console-lint page-lint
 	@echo clang-format
