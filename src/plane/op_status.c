@@ -105,7 +105,7 @@ static int report(struct wr_call *call, struct wr_ledger *ledger)
 	if (status == WR_OK)
 		status = wr_ledger_policy(&policy, ledger, rollout->active);
 	if (status == WR_OK)
-		status = wr_tenancy_read(&tenancy, ledger, ledger->head.tree.size);
+		status = wr_ledger_tenancy(&tenancy, ledger);
 	if (status != WR_OK)
 		return status;
 

@@ -6,7 +6,6 @@ import json
 import queue
 import subprocess
 import threading
-import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -20,14 +19,6 @@ PATIENCE = 120
 SETTLE = ["--settle", "30s"]
 
 ANYTHING = 'version: 1\ntools:\n  "*": {}\n'
-
-
-def eventually(look):
-    deadline = time.monotonic() + PATIENCE
-    while not (seen := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return seen
 
 
 class Handler(BaseHTTPRequestHandler):

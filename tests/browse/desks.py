@@ -2,7 +2,7 @@
 
 import json
 
-from browsing import eventually
+from support.waiting import eventually
 
 HELPERS = """<script>
 const find = (selector) => document.querySelector(selector);

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pytest
 from agent_runs import demo_board, fetch_json, notes, tickets
-from browsing import SETTLE, Run, eventually
+from browsing import SETTLE, Run
 from support.product import SANITIZER_EXIT
+from support.waiting import eventually
 
 KEY = "sk-llama-0123456789"
 POLICY = 'version: 1\nunknown_tools: review\ntools:\n  "page:*": {}\n  resolve: {}\n'

@@ -22,7 +22,6 @@ from browsing import (
     Run,
     browse_arguments,
     descendants,
-    eventually,
     fill,
     invoke,
     read_or_nothing,
@@ -32,6 +31,7 @@ from browsing import (
 from desks import button, desk
 from support.mock_model import Answer, call, fails, mock_model, says
 from support.product import ROOT
+from support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 

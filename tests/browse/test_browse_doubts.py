@@ -4,8 +4,9 @@ import re
 
 import pytest
 from agent_runs import program, results
-from browsing import Handler, eventually, run_script
+from browsing import Handler, run_script
 from desks import button, desk
+from support.waiting import eventually
 
 
 def outside_marks(text):

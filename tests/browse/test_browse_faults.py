@@ -13,7 +13,6 @@ from browsing import (
     Run,
     browse_arguments,
     descendants,
-    eventually,
     invoke,
     is_running,
     run_script,
@@ -21,6 +20,7 @@ from browsing import (
 )
 from desks import button, desk
 from support.mock_model import Answer, fails, mock_model, says
+from support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 

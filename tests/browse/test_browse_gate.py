@@ -11,7 +11,6 @@ from browsing import (
     PATIENCE,
     Run,
     browse_arguments,
-    eventually,
     invoke,
     open_session,
     run_script,
@@ -19,6 +18,7 @@ from browsing import (
 )
 from desks import REFUND, button, desk, signal
 from support.mock_model import mock_model
+from support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 

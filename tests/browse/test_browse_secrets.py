@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from browsing import eventually, open_session
+from browsing import open_session
 from desks import button, desk
+from support.waiting import eventually
 
 FIELD = "<input type=password data-agent-control=key>"
 LOGIN = """<tool name=login description=Login

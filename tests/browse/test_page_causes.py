@@ -1,9 +1,9 @@
 """A change is evidence only if the step caused it, and a failure counts only if the step did."""
 
 import pytest
-from browsing import eventually
 from desks import button, desk
 from page_routes import with_routes
+from support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 

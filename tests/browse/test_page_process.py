@@ -5,8 +5,9 @@ import os
 import signal
 
 import pytest
-from browsing import Handler, Session, descendants, eventually, is_running, open_session
+from browsing import Handler, Session, descendants, is_running, open_session
 from desks import button, desk
+from support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 

@@ -9,9 +9,10 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 from urllib.parse import urlsplit
+
+from support import waiting
 
 OLD, LEGACY, MODERN = "2025-06-18", "2025-11-25", "2026-07-28"
 META = "io.modelcontextprotocol/"
@@ -49,11 +50,7 @@ def decision(result):
 
 
 def eventually(look):
-    deadline = time.monotonic() + PATIENCE
-    while not (seen := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return seen
+    return waiting.eventually(look, PATIENCE)
 
 
 class Upstream:

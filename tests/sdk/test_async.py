@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import pytest
 import warrant
-from sdk.kit.ledger import eventually
 from support.product import refund
+from support.waiting import eventually
 from warrant import AsyncClient, gate
 
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import warrant
-from sdk.kit.ledger import eventually
 from support.product import refund
+from support.waiting import eventually
 
 CLAIM = {"actor": "a", "action": "file_claim", "evidenceRefs": []}
 

@@ -1,8 +1,7 @@
 """A served ledger whose policy has one tool for each thing that the SDKs must get right."""
 
-import time
-
 from support.product import REFUNDS
+from support.waiting import eventually
 
 POLICY = (
     REFUNDS
@@ -59,11 +58,3 @@ class Ledger:
     def pending(self):
         """The id of the first review, once there is one."""
         return eventually(lambda: self.get("reviews").json["reviews"])[0]["id"]
-
-
-def eventually(look):
-    deadline = time.monotonic() + 120
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
