@@ -15,6 +15,7 @@ SOURCES = {
     "cedar": ["cedar/*.c"],
     "import": ["import/*.c"],
     "intake": ["foundry/intake*.c", "foundry/classify*.c"],
+    "json": ["base/json_load.c"],
     "mcp": ["mcp/wire.c", "mcp/headers.c", "net/sse.c"],
     "note": ["tlog/*.c"],
     "page": ["browse/schema.c", "browse/postcondition.c", "browse/parts.c"],

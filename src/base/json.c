@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include "base/json_load.h"
+#include "base/json_token.h"
 #include "base/text.h"
 #include "base/time.h"
-
-static const char too_wide[] = "a number does not fit 64 bits; send it as text";
 
 static void release(void *value)
 {
@@ -62,47 +61,12 @@ int wr_json_depth(const json_t *value)
 	return measure(&wide, (json_t *)value);
 }
 
-/* The slips that hand-written JSON has most, which jansson words for those who know its grammar. */
-static const char *explain_syntax(const char *cause)
+static int explain(const json_error_t *error, size_t first_line)
 {
-	if (strcmp(cause, "invalid token") == 0)
-		return "not a JSON value; text needs straight double quotes, and JSON has no NaN, "
-		       "Infinity or comments";
-	if (strcmp(cause, "string or '}' expected") == 0)
-		return "expected a name in double quotes; is there a trailing comma?";
-	if (strcmp(cause, "unexpected token") == 0)
-		return "expected a value; is there a trailing comma?";
-	return cause;
-}
-
-/* jansson quotes the input near a fault, which may be a secret, so only its diagnosis is kept. */
-static int explain(json_error_t *error, size_t first_line)
-{
-	const char *cause = error->text;
-	char *quote = strstr(error->text, " near ");
-	enum json_error_code code = json_error_code(error);
-
-	if (code == json_error_out_of_memory || error->text[0] == '\0')
+	if (json_error_code(error) == json_error_out_of_memory)
 		return wr_no_memory();
-	if (quote != NULL && code != json_error_duplicate_key)
-		*quote = '\0';
-
-	if (code == json_error_numeric_overflow)
-		cause = too_wide;
-	else if (code == json_error_stack_overflow)
-		cause = "nested too deeply";
-	else if (code == json_error_invalid_utf8)
-		cause = "not UTF-8 text";
-	else if (code == json_error_null_character || code == json_error_null_byte_in_key)
-		cause = "text may not hold the character U+0000";
-	else if (code == json_error_premature_end_of_input)
-		cause = "the text ends early; a quote or a closing bracket is missing";
-	else
-		cause = explain_syntax(cause);
-
 	return wr_fail(WR_INVALID, "invalid JSON at line %zu, column %d: %s",
-		       first_line + (size_t)(error->line > 0 ? error->line - 1 : 0), error->column,
-		       cause);
+		       first_line + (size_t)error->line - 1, error->column, error->text);
 }
 
 int wr_json_parse_at(json_t **out, struct wr_arena *arena, const char *text, size_t length,
@@ -119,7 +83,7 @@ int wr_json_parse_at(json_t **out, struct wr_arena *arena, const char *text, siz
 	if (measure(&wide, value) > WR_JSON_MAX_DEPTH)
 		return wr_fail(WR_INVALID, "invalid JSON: nested too deeply");
 	if (wide)
-		return wr_fail(WR_INVALID, "invalid JSON: %s", too_wide);
+		return wr_fail(WR_INVALID, "invalid JSON: " WR_JSON_TOO_WIDE);
 	*out = value;
 	return WR_OK;
 }

@@ -1,118 +1,210 @@
 /*
- * When jansson 2.14 cannot grow its buffer for a token, it drops a byte and goes on. It then gives
- * a different text, reads past the buffer, or aborts (github.com/akheron/jansson/issues/362). So a
- * parse never sees a failed allocation: the allocator jumps out of it, and its blocks are freed.
+ * jansson's own parser reads a byte at a time through a callback, which costs a redemption more
+ * than all its checks. It also misreads text when memory runs out (its issue 362).
+ *
+ * A function here that gives null without a fault has run out of memory.
  */
 #include "base/json_load.h"
 
-#include <setjmp.h>
-#include <stdbool.h>
-#include <stdlib.h>
+#include <stdio.h>
+#include <string.h>
 
-#define FIRST_CAPACITY 64
+#include "base/json_token.h"
+#include "base/text.h"
 
-/* No block is freed until the parse ends, so each is listed once. */
-static _Thread_local struct parse {
-	jmp_buf *escape; /* null outside a parse */
-	void **blocks;
-	size_t count;
-	size_t capacity;
-	void *unwanted; /* a chain through the first bytes of each block that jansson has let go */
-} parse;
+#define LONGEST_QUOTED_NAME 80
 
-/* A program that embeds the library may have its own. */
-static json_malloc_t plain_malloc;
-static json_free_t plain_free;
+static json_t *take_value(struct wr_json_source *source, int depth);
 
-static bool make_room(void)
+static void *expected(struct wr_json_source *source, const char *fault)
 {
-	if (parse.count < parse.capacity)
-		return true;
+	return wr_json_source_fail(source, json_error_invalid_syntax, fault);
+}
 
-	size_t capacity = parse.capacity > 0 ? 2 * parse.capacity : FIRST_CAPACITY;
-	void **blocks = realloc(parse.blocks, capacity * sizeof(*blocks));
+/* The next character that is not a space, or NUL at the end. */
+static char peek(struct wr_json_source *source)
+{
+	while (source->at < source->end && *source->at <= ' ' && wr_text_is_space(*source->at))
+		source->at++;
+	if (source->at == source->end)
+		return '\0';
+	return *source->at;
+}
 
-	if (blocks == NULL)
+static bool take(struct wr_json_source *source, char wanted)
+{
+	bool is_next = peek(source) == wanted;
+
+	source->at += is_next;
+	return is_next;
+}
+
+static bool take_word(struct wr_json_source *source, const char *word)
+{
+	size_t length = strlen(word);
+	bool is_next = (size_t)(source->end - source->at) >= length &&
+		       memcmp(source->at, word, length) == 0;
+
+	source->at += is_next ? length : 0;
+	return is_next;
+}
+
+/* `spelling` is the name as the text has it, with its quotes. */
+static bool refuse_duplicate(struct wr_json_source *source, const char *spelling, size_t length)
+{
+	int shown = length <= LONGEST_QUOTED_NAME ? (int)length : 0;
+	const char *fault = wr_arena_printf(&source->scratch, "duplicate object key%s%.*s",
+					    shown > 0 ? " " : "", shown, spelling);
+
+	source->at = spelling;
+	return wr_json_source_fail(source, json_error_duplicate_key, fault);
+}
+
+static bool take_member(json_t *object, struct wr_json_source *source, int depth)
+{
+	size_t count = json_object_size(object);
+	size_t length = 0;
+
+	if (peek(source) != '"')
+		return expected(source,
+				"expected a name in double quotes; is there a trailing comma?");
+
+	const char *spelling = source->at;
+	const char *name = wr_json_take_string(&length, source);
+	size_t spelt_length = (size_t)(source->at - spelling);
+
+	if (name == NULL)
 		return false;
-	parse.blocks = blocks;
-	parse.capacity = capacity;
+	if ((source->flags & JSON_ALLOW_NUL) && memchr(name, '\0', length) != NULL)
+		return wr_json_source_fail(source, json_error_null_byte_in_key,
+					   "a name may not hold the character U+0000");
+	if (!take(source, ':'))
+		return expected(source, "expected a colon");
+	if (json_object_setn_new_nocheck(object, name, length, take_value(source, depth)) != 0)
+		return false;
+	if (json_object_size(object) == count && (source->flags & JSON_REJECT_DUPLICATES))
+		return refuse_duplicate(source, spelling, spelt_length);
 	return true;
 }
 
-static void *allocate(size_t size)
+static bool take_item(json_t *array, struct wr_json_source *source, int depth)
 {
-	if (parse.escape == NULL)
-		return plain_malloc(size);
-
-	size_t linkable = size > sizeof(void *) ? size : sizeof(void *);
-	void *block = make_room() ? plain_malloc(linkable) : NULL;
-
-	if (block == NULL)
-		longjmp(*parse.escape, 1);
-	parse.blocks[parse.count++] = block;
-	return block;
+	return json_array_append_new(array, take_value(source, depth)) == 0;
 }
 
-static void let_go(void *block)
+static bool fill(json_t *container, struct wr_json_source *source, int depth)
 {
-	if (parse.escape == NULL) {
-		plain_free(block);
-		return;
+	bool is_object = json_is_object(container);
+	char closing = is_object ? '}' : ']';
+
+	source->at++;
+	if (take(source, closing))
+		return true;
+	do {
+		if (!(is_object ? take_member : take_item)(container, source, depth))
+			return false;
+	} while (take(source, ','));
+	return take(source, closing) || expected(source, "expected a comma or a closing bracket");
+}
+
+static json_t *take_container(json_t *container, struct wr_json_source *source, int depth)
+{
+	if (container != NULL && fill(container, source, depth))
+		return container;
+	json_decref(container);
+	return NULL;
+}
+
+static json_t *take_text(struct wr_json_source *source)
+{
+	size_t length = 0;
+	const char *text = wr_json_take_string(&length, source);
+
+	return text != NULL ? json_stringn_nocheck(text, length) : NULL;
+}
+
+static json_t *take_value(struct wr_json_source *source, int depth)
+{
+	char next = peek(source);
+
+	if (depth == JSON_PARSER_MAX_DEPTH)
+		return wr_json_source_fail(source, json_error_stack_overflow, "nested too deeply");
+	if (next == '"')
+		return take_text(source);
+	if (next == '{')
+		return take_container(json_object(), source, depth + 1);
+	if (next == '[')
+		return take_container(json_array(), source, depth + 1);
+	if (next == '-' || wr_text_is_digit(next))
+		return wr_json_take_number(source);
+	if (take_word(source, "true"))
+		return json_true();
+	if (take_word(source, "false"))
+		return json_false();
+	if (take_word(source, "null"))
+		return json_null();
+	if (next == ',' || next == ']' || next == '}')
+		return expected(source, "expected a value; is there a trailing comma?");
+	return expected(source, "not a JSON value; text needs straight double quotes, and JSON has "
+				"no NaN, Infinity or comments");
+}
+
+static json_t *take_document(struct wr_json_source *source)
+{
+	char first = peek(source);
+
+	if (first != '{' && first != '[' && !(source->flags & JSON_DECODE_ANY))
+		return expected(source, "'[' or '{' expected");
+
+	json_t *value = take_value(source, 0);
+
+	if (value == NULL || (source->flags & JSON_DISABLE_EOF_CHECK))
+		return value;
+	peek(source);
+	if (source->at == source->end)
+		return value;
+	json_decref(value);
+	return wr_json_source_fail(source, json_error_end_of_input_expected,
+				   "end of file expected");
+}
+
+/* A column counts characters, from 1. */
+static void locate(json_error_t *error, const char *text, const char *place)
+{
+	error->line = 1;
+	error->column = 1;
+	for (; text < place; text++) {
+		error->column += ((unsigned char)*text & 0xC0) != 0x80;
+		if (*text == '\n') {
+			error->line++;
+			error->column = 1;
+		}
 	}
-	*(void **)block = parse.unwanted;
-	parse.unwanted = block;
 }
 
-__attribute__((constructor)) static void install(void)
+static void describe(json_error_t *error, struct wr_json_source *source, const char *text)
 {
-	json_get_alloc_funcs(&plain_malloc, &plain_free);
-	json_set_alloc_funcs(allocate, let_go);
-}
-
-/* jansson may outlive this library in a process. */
-__attribute__((destructor)) static void uninstall(void)
-{
-	json_set_alloc_funcs(plain_malloc, plain_free);
-}
-
-static void finish(void)
-{
-	while (parse.unwanted != NULL) {
-		void *block = parse.unwanted;
-
-		parse.unwanted = *(void **)block;
-		plain_free(block);
+	wr_json_source_fail(source, json_error_out_of_memory, "out of memory");
+	if (source->code == json_error_invalid_syntax && source->at == source->end) {
+		source->code = json_error_premature_end_of_input;
+		source->fault = "the text ends early; a quote or a closing bracket is missing";
 	}
-	free(parse.blocks);
-	parse = (struct parse){0};
-}
-
-static void abandon(json_error_t *error)
-{
-	for (size_t i = 0; i < parse.count; i++)
-		plain_free(parse.blocks[i]);
-	parse.unwanted = NULL;
-	finish();
-	if (error == NULL)
-		return;
+	locate(error, text, source->at);
 
 	/* json_error_code() reads the last byte. */
-	*error = (json_error_t){.text = "out of memory"};
-	error->text[JSON_ERROR_TEXT_LENGTH - 1] = json_error_out_of_memory;
+	snprintf(error->text, JSON_ERROR_TEXT_LENGTH - 1, "%s", source->fault);
+	error->text[JSON_ERROR_TEXT_LENGTH - 1] = (char)source->code;
 }
 
 json_t *wr_json_load(const char *text, size_t length, size_t flags, json_error_t *error)
 {
-	jmp_buf escape;
+	struct wr_json_source source = {.at = text, .end = text + length, .flags = flags};
+	json_t *value = take_document(&source);
 
-	if (setjmp(escape) != 0) {
-		abandon(error);
-		return NULL;
-	}
-	parse.escape = &escape;
-
-	json_t *value = json_loadb(text, length, flags, error);
-
-	finish();
+	if (error != NULL)
+		*error = (json_error_t){.position = (int)(source.at - text)};
+	if (error != NULL && value == NULL)
+		describe(error, &source, text);
+	wr_arena_free(&source.scratch);
 	return value;
 }
