@@ -6,7 +6,8 @@
 
 #define FIRST_CAPACITY 512
 
-static bool make_room(struct wr_buffer *buffer, size_t length)
+/* Kept out of line, so that the usual append is small enough to be inlined in this file. */
+__attribute__((noinline)) static bool make_room(struct wr_buffer *buffer, size_t length)
 {
 	if (length > SIZE_MAX / 4 - buffer->length)
 		return false;
@@ -25,7 +26,7 @@ static bool make_room(struct wr_buffer *buffer, size_t length)
 	return true;
 }
 
-char *wr_buffer_grow(struct wr_buffer *buffer, size_t length)
+inline char *wr_buffer_grow(struct wr_buffer *buffer, size_t length)
 {
 	if (buffer->failed)
 		return NULL;
@@ -56,12 +57,25 @@ void wr_buffer_text(struct wr_buffer *buffer, const char *text)
 
 void wr_buffer_char(struct wr_buffer *buffer, char character)
 {
-	wr_buffer_add(buffer, &character, 1);
+	char *start = wr_buffer_grow(buffer, 1);
+
+	if (start != NULL)
+		*start = character;
 }
 
 void wr_buffer_integer(struct wr_buffer *buffer, int64_t value)
 {
-	wr_buffer_printf(buffer, "%lld", (long long)value);
+	char text[sizeof("-9223372036854775808")];
+	size_t start = sizeof(text);
+	uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+
+	do {
+		text[--start] = (char)('0' + rest % 10);
+		rest /= 10;
+	} while (rest > 0);
+	if (value < 0)
+		text[--start] = '-';
+	wr_buffer_add(buffer, text + start, sizeof(text) - start);
 }
 
 void wr_buffer_printf(struct wr_buffer *buffer, const char *format, ...)

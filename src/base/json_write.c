@@ -22,21 +22,43 @@ static void write_escape(struct wr_buffer *out, char character)
 		wr_buffer_printf(out, "\\u%04x", (unsigned)character);
 }
 
+/* The number of bytes before the text's end or its first character that needs an escape. */
+static size_t plain_length(const char *text)
+{
+	const char *end = text;
+
+	while ((unsigned char)*end >= 0x20 && *end != '"' && *end != '\\')
+		end++;
+	return (size_t)(end - text);
+}
+
+static void write_quoted(struct wr_buffer *out, const char *text, size_t length)
+{
+	char *start = wr_buffer_grow(out, length + 2);
+
+	if (start == NULL)
+		return;
+	start[0] = '"';
+	memcpy(start + 1, text, length);
+	start[length + 1] = '"';
+}
+
 /* RFC 8785, section 3.2.2.2. */
 void wr_json_write_string(struct wr_buffer *out, const char *text)
 {
-	wr_buffer_char(out, '"');
-	for (;;) {
-		const char *end = text;
+	size_t length = plain_length(text);
 
-		while ((unsigned char)*end >= 0x20 && *end != '"' && *end != '\\')
-			end++;
-		wr_buffer_add(out, text, (size_t)(end - text));
-		if (*end == '\0')
-			break;
-		write_escape(out, *end);
-		text = end + 1;
+	if (text[length] == '\0') {
+		write_quoted(out, text, length);
+		return;
 	}
+	wr_buffer_char(out, '"');
+	for (; text[length] != '\0'; length = plain_length(text)) {
+		wr_buffer_add(out, text, length);
+		write_escape(out, text[length]);
+		text += length + 1;
+	}
+	wr_buffer_add(out, text, length);
 	wr_buffer_char(out, '"');
 }
 
@@ -168,9 +190,8 @@ void wr_json_next(struct wr_buffer *out)
 void wr_json_key(struct wr_buffer *out, const char *name)
 {
 	wr_json_next(out);
-	wr_buffer_char(out, '"');
-	wr_buffer_text(out, name);
-	wr_buffer_text(out, "\":");
+	write_quoted(out, name, strlen(name));
+	wr_buffer_char(out, ':');
 }
 
 void wr_json_open(struct wr_buffer *out, const char *name, char bracket)
