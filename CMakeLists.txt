@@ -30,7 +30,8 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  gnutls jansson libcrypto>=3 libcurl libmicrohttpd libutf8proc sqlite3 yaml-0.1)
+                  gnutls jansson libcurl libmicrohttpd libsodium libutf8proc nettle sqlite3
+                  yaml-0.1)
 find_library(PG_QUERY pg_query REQUIRED) # these two have no pkg-config file
 find_library(CSV csv REQUIRED)
 

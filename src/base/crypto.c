@@ -1,36 +1,33 @@
-/* For SHA256_Init(): unlike its EVP replacement it allocates nothing, so hashing cannot fail. */
-#define OPENSSL_API_COMPAT 10101
-
 #include "base/crypto.h"
 
-#include <openssl/core_names.h>
-#include <openssl/crypto.h>
-#include <openssl/err.h>
-#include <openssl/evp.h>
-#include <openssl/kdf.h>
-#include <openssl/rand.h>
-#include <openssl/sha.h>
+#include <errno.h>
+#include <nettle/hkdf.h>
+#include <nettle/hmac.h>
+#include <sodium.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/encoding.h"
 
-static int outcome(bool succeeded, const char *job)
-{
-	if (succeeded)
-		return WR_OK;
-	ERR_clear_error();
-	return wr_fail(WR_UNAVAILABLE, "OpenSSL could not %s", job);
-}
+struct wr_mac {
+	struct hmac_sha256_ctx context; /* each digest leaves it ready for the next message */
+};
+
+struct wr_private_key {
+	unsigned char bytes[crypto_sign_ed25519_SECRETKEYBYTES];
+};
 
 void wr_sha256(struct wr_hash *out, const void *prefix, size_t prefix_length, const void *bytes,
 	       size_t length)
 {
-	SHA256_CTX context;
+	struct sha256_ctx context;
 
-	SHA256_Init(&context);
-	SHA256_Update(&context, prefix, prefix_length);
-	SHA256_Update(&context, bytes, length);
-	SHA256_Final(out->bytes, &context);
+	sha256_init(&context);
+	if (prefix_length > 0)
+		sha256_update(&context, prefix_length, prefix);
+	if (length > 0)
+		sha256_update(&context, length, bytes);
+	sha256_digest(&context, WR_HASH_SIZE, out->bytes);
 }
 
 const char *wr_sha256_hex(char out[WR_HASH_HEX_SIZE], const char *text)
@@ -43,7 +40,7 @@ const char *wr_sha256_hex(char out[WR_HASH_HEX_SIZE], const char *text)
 
 bool wr_secret_equal(const void *left, const void *right, size_t length)
 {
-	return CRYPTO_memcmp(left, right, length) == 0;
+	return sodium_memcmp(left, right, length) == 0;
 }
 
 bool wr_hash_equal(const struct wr_hash *left, const struct wr_hash *right)
@@ -53,125 +50,116 @@ bool wr_hash_equal(const struct wr_hash *left, const struct wr_hash *right)
 
 int wr_random(void *out, size_t length)
 {
-	return outcome(RAND_bytes(out, (int)length) == 1, "make random bytes");
+	if (getentropy(out, length) != 0)
+		return wr_fail(WR_UNAVAILABLE, "there are no random bytes: %s", strerror(errno));
+	return WR_OK;
 }
 
 void wr_wipe(void *secret, size_t length)
 {
-	OPENSSL_cleanse(secret, length);
+	sodium_memzero(secret, length);
+}
+
+static void add_to_mac(void *context, size_t length, const uint8_t *bytes)
+{
+	hmac_sha256_update(context, length, bytes);
+}
+
+static void finish_mac(void *context, size_t length, uint8_t *out)
+{
+	hmac_sha256_digest(context, length, out);
 }
 
 int wr_derive_key(struct wr_hash *out, const struct wr_hash *secret, const char *salt,
 		  const char *purpose)
 {
-	EVP_KDF *kdf = EVP_KDF_fetch(NULL, "HKDF", NULL);
-	EVP_KDF_CTX *context = EVP_KDF_CTX_new(kdf);
-	const OSSL_PARAM parameters[] = {
-		OSSL_PARAM_utf8_string(OSSL_KDF_PARAM_DIGEST, "SHA256", strlen("SHA256")),
-		OSSL_PARAM_octet_string(OSSL_KDF_PARAM_KEY, (void *)secret->bytes, WR_HASH_SIZE),
-		OSSL_PARAM_octet_string(OSSL_KDF_PARAM_SALT, (void *)salt, strlen(salt)),
-		OSSL_PARAM_octet_string(OSSL_KDF_PARAM_INFO, (void *)purpose, strlen(purpose)),
-		OSSL_PARAM_END,
-	};
-	bool derived = context != NULL &&
-		       EVP_KDF_derive(context, out->bytes, WR_HASH_SIZE, parameters) == 1;
+	struct hmac_sha256_ctx context;
+	struct wr_hash extracted;
 
-	EVP_KDF_CTX_free(context);
-	EVP_KDF_free(kdf);
-	return outcome(derived, "derive a key");
+	hmac_sha256_set_key(&context, strlen(salt), (const uint8_t *)salt);
+	hkdf_extract(&context, add_to_mac, finish_mac, WR_HASH_SIZE, WR_HASH_SIZE, secret->bytes,
+		     extracted.bytes);
+	hmac_sha256_set_key(&context, WR_HASH_SIZE, extracted.bytes);
+	hkdf_expand(&context, add_to_mac, finish_mac, WR_HASH_SIZE, strlen(purpose),
+		    (const uint8_t *)purpose, WR_HASH_SIZE, out->bytes);
+	wr_wipe(&extracted, sizeof(extracted));
+	wr_wipe(&context, sizeof(context));
+	return WR_OK;
 }
 
-static void release_mac(void *context)
+static void wipe_mac(void *mac)
 {
-	EVP_MAC_CTX_free(context);
+	wr_wipe(mac, sizeof(struct wr_mac));
 }
 
 int wr_mac_new(struct wr_mac **out, struct wr_arena *arena, const struct wr_hash *key)
 {
-	EVP_MAC *hmac = EVP_MAC_fetch(NULL, "HMAC", NULL);
-	EVP_MAC_CTX *context = hmac == NULL ? NULL : EVP_MAC_CTX_new(hmac);
-	const OSSL_PARAM parameters[] = {
-		OSSL_PARAM_utf8_string(OSSL_MAC_PARAM_DIGEST, "SHA256", strlen("SHA256")),
-		OSSL_PARAM_END,
-	};
-
-	EVP_MAC_free(hmac);
-	*out = (struct wr_mac *)context;
-	return outcome(context != NULL && wr_arena_defer(arena, release_mac, context) &&
-			       EVP_MAC_init(context, key->bytes, WR_HASH_SIZE, parameters) == 1,
-		       "set up a digest key");
+	*out = wr_arena_alloc(arena, sizeof(**out));
+	if (*out == NULL || !wr_arena_defer(arena, wipe_mac, *out))
+		return wr_no_memory();
+	hmac_sha256_set_key(&(*out)->context, WR_HASH_SIZE, key->bytes);
+	return WR_OK;
 }
 
 int wr_mac_text(struct wr_hash *out, struct wr_mac *mac, const char *label, const char *text)
 {
-	EVP_MAC_CTX *context = (EVP_MAC_CTX *)mac;
-	size_t length;
-	bool computed =
-		EVP_MAC_init(context, NULL, 0, NULL) == 1 &&
-		EVP_MAC_update(context, (const unsigned char *)label, strlen(label) + 1) == 1 &&
-		EVP_MAC_update(context, (const unsigned char *)text, strlen(text)) == 1 &&
-		EVP_MAC_final(context, out->bytes, &length, WR_HASH_SIZE) == 1;
-
-	return outcome(computed, "compute a digest");
+	hmac_sha256_update(&mac->context, strlen(label) + 1, (const uint8_t *)label);
+	hmac_sha256_update(&mac->context, strlen(text), (const uint8_t *)text);
+	hmac_sha256_digest(&mac->context, WR_HASH_SIZE, out->bytes);
+	return WR_OK;
 }
 
 int wr_hmac(struct wr_hash *out, const void *key, size_t key_length, const char *message)
 {
-	const unsigned char *mac = EVP_Q_mac(NULL, "HMAC", NULL, "SHA256", NULL, key, key_length,
-					     (const unsigned char *)message, strlen(message),
-					     out->bytes, WR_HASH_SIZE, NULL);
+	struct hmac_sha256_ctx context;
 
-	return outcome(mac != NULL, "compute a digest");
+	hmac_sha256_set_key(&context, key_length, key);
+	hmac_sha256_update(&context, strlen(message), (const uint8_t *)message);
+	hmac_sha256_digest(&context, WR_HASH_SIZE, out->bytes);
+	wr_wipe(&context, sizeof(context));
+	return WR_OK;
 }
 
-static void release_key(void *key)
+static int start_sodium(void)
 {
-	EVP_PKEY_free(key);
+	return sodium_init() >= 0 ? WR_OK : wr_fail(WR_UNAVAILABLE, "libsodium could not start");
+}
+
+static void wipe_key(void *key)
+{
+	wr_wipe(key, sizeof(struct wr_private_key));
 }
 
 int wr_private_key_new(struct wr_private_key **out, unsigned char public_key[WR_PUBLIC_KEY_SIZE],
 		       struct wr_arena *arena, const struct wr_hash *seed)
 {
-	EVP_PKEY *key =
-		EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, seed->bytes, WR_HASH_SIZE);
-	size_t length = WR_PUBLIC_KEY_SIZE;
+	*out = wr_arena_alloc(arena, sizeof(**out));
+	if (*out == NULL || !wr_arena_defer(arena, wipe_key, *out))
+		return wr_no_memory();
 
-	*out = (struct wr_private_key *)key;
-	return outcome(key != NULL && wr_arena_defer(arena, release_key, key) &&
-			       EVP_PKEY_get_raw_public_key(key, public_key, &length) == 1,
-		       "set up the signing key");
+	int status = start_sodium();
+
+	if (status == WR_OK)
+		crypto_sign_ed25519_seed_keypair(public_key, (*out)->bytes, seed->bytes);
+	return status;
 }
 
 int wr_sign(unsigned char signature[WR_SIGNATURE_SIZE], struct wr_private_key *key,
 	    const void *message, size_t length)
 {
-	EVP_MD_CTX *context = EVP_MD_CTX_new();
-	size_t size = WR_SIGNATURE_SIZE;
-	bool made = context != NULL &&
-		    EVP_DigestSignInit(context, NULL, NULL, NULL, (EVP_PKEY *)key) == 1 &&
-		    EVP_DigestSign(context, signature, &size, message, length) == 1;
-
-	EVP_MD_CTX_free(context);
-	return outcome(made, "sign");
+	crypto_sign_ed25519_detached(signature, NULL, message, length, key->bytes);
+	return WR_OK;
 }
 
 int wr_check_signature(const unsigned char signature[WR_SIGNATURE_SIZE],
 		       const unsigned char public_key[WR_PUBLIC_KEY_SIZE], const void *message,
 		       size_t length)
 {
-	EVP_PKEY *key =
-		EVP_PKEY_new_raw_public_key(EVP_PKEY_ED25519, NULL, public_key, WR_PUBLIC_KEY_SIZE);
-	EVP_MD_CTX *context = EVP_MD_CTX_new();
-	bool ready = key != NULL && context != NULL &&
-		     EVP_DigestVerifyInit(context, NULL, NULL, NULL, key) == 1;
-	bool good = ready &&
-		    EVP_DigestVerify(context, signature, WR_SIGNATURE_SIZE, message, length) == 1;
+	int status = start_sodium();
 
-	EVP_MD_CTX_free(context);
-	EVP_PKEY_free(key);
-	if (ready && !good) {
-		ERR_clear_error();
+	if (status != WR_OK)
+		return status;
+	if (crypto_sign_ed25519_verify_detached(signature, message, length, public_key) != 0)
 		return wr_fail(WR_REFUSED, "the signature is wrong");
-	}
-	return outcome(good, "check a signature");
+	return WR_OK;
 }

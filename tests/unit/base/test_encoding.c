@@ -60,6 +60,33 @@ static void base64_has_no_second_spelling(void **state UNUSED)
 		assert_refused(WR_BASE64_URL, url[i]);
 }
 
+static void whatever_is_read_is_written_back_the_same(void **state UNUSED)
+{
+	static const char characters[] = "AAQQgwZ9+/-_== \n";
+	struct wr_arena arena = {0};
+	size_t accepted = 0;
+	uint64_t seed = 4;
+
+	for (size_t i = 0; i < 100000; i++) {
+		enum wr_base64 alphabet = i % 2 ? WR_BASE64 : WR_BASE64_URL;
+		struct wr_buffer bytes = {.arena = &arena};
+		struct wr_buffer again = {.arena = &arena};
+		size_t length = 1 + next_random(&seed) % 9;
+		char text[10] = "";
+
+		for (size_t j = 0; j < length; j++)
+			text[j] = characters[next_random(&seed) % strlen(characters)];
+		if (wr_base64_decode(&bytes, alphabet, text, length) == WR_OK) {
+			wr_base64_encode(&again, alphabet, bytes.data, bytes.length);
+			assert_string_equal(again.data, text);
+			accepted++;
+		}
+		wr_arena_reset(&arena);
+	}
+	assert_true(accepted > 1000);
+	wr_arena_free(&arena);
+}
+
 static void hex_is_lower_case_and_of_exact_length(void **state UNUSED)
 {
 	static const char *const bad[] = {"", "00F9", "00f", "00f9a", "00f9 ", "0xf9"};
@@ -78,6 +105,7 @@ int main(void)
 		cmocka_unit_test(base64_gives_the_vectors_of_rfc_4648),
 		cmocka_unit_test(any_bytes_read_back_in_both_alphabets),
 		cmocka_unit_test(base64_has_no_second_spelling),
+		cmocka_unit_test(whatever_is_read_is_written_back_the_same),
 		cmocka_unit_test(hex_is_lower_case_and_of_exact_length),
 	};
 
