@@ -2,6 +2,7 @@
 
 It holds 30 days of decisions, redemptions, reviews and receipts under POLICY, which has budgets
 and a ladder. It is built once, under build/bench-big; empty that folder to have it built again.
+That takes minutes, so in a second checkout first link build/bench-big to the main checkout's.
 """
 
 import contextlib
