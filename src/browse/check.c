@@ -37,6 +37,24 @@ static void check_steady(struct inspection *inspection, const struct wr_part *pa
 		    "it changes while the page is idle, so it cannot show that a step worked");
 }
 
+/* Gives how many declared parts only the second snapshot has. */
+static size_t check_arrivals(struct inspection *inspection)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < inspection->again->part_count; i++) {
+		const struct wr_part *part = &inspection->again->parts[i];
+
+		if (part->source == WR_FROM_INFERENCE ||
+		    wr_part_find(inspection->page, part->ref) != NULL)
+			continue;
+		count++;
+		add(inspection, "warning", "snapshot-repeatable", part,
+		    "it appears while the page is idle, so an agent may look before it is there");
+	}
+	return count;
+}
+
 static void check_distinct(struct inspection *inspection, const struct wr_part *part)
 {
 	if (!wr_part_is_repeated(inspection->page, part) || strchr(part->ref, '#') == NULL)
@@ -122,6 +140,7 @@ int wr_contract_check(json_t **out, struct wr_arena *arena, const struct wr_snap
 		declared++;
 		check_part(&inspection, &page->parts[i]);
 	}
+	declared += check_arrivals(&inspection);
 	if (declared == 0)
 		add(&inspection, "warning", "page", NULL,
 		    "the page declares no contract, so all that an agent sees of it is inferred");

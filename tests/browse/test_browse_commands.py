@@ -80,8 +80,13 @@ def test_check_says_what_is_wrong(blank, serve):
         + button("garbled", attributes="data-agent-expect='status is fine'")
         + button("vague", attributes="data-agent-expect='surface:other = {sum}'")
         + "<tool name=delete_all description=Tidy readonly></tool>",
-        "setInterval(() => { say(Date.now());"
-        "  find('div').innerHTML = '<i data-agent-object=ad:1>Ad</i>' }, 50)",
+        """let n = 0;
+           const tick = () => {
+             say(n++);
+             find('div').innerHTML = '<i data-agent-object=ad:1>Ad</i>';
+           };
+           tick();
+           setInterval(tick, 50);""",
     )
 
     result = blank.run("browse", "check", serve(page).url, "--json", *SETTLE, expect=1)
@@ -98,6 +103,19 @@ def test_check_says_what_is_wrong(blank, serve):
         ("error", "postcondition", "action:vague"),
         ("warning", "risk", "action:delete_all"),
     }
+
+
+def test_check_warns_of_parts_that_appear_by_themselves(blank, serve):
+    adds = "find('div').insertAdjacentHTML('beforeend', `<p data-agent-object=news:${n++}>News`)"
+    page = desk("<div></div>", f"let n = 0; setInterval(() => {adds}, 100)")
+
+    findings = blank.run("browse", "check", serve(page).url, "--json", *SETTLE).lines
+
+    assert {(found["level"], found["check"]) for found in findings} == {
+        ("warning", "snapshot-repeatable")
+    }
+    assert all(found["ref"].startswith("object:news:") for found in findings)
+    assert "it appears while the page is idle" in findings[0]["message"]
 
 
 def test_steps_print_for_people_and_a_pages_text_stays_text(lenient, serve):
