@@ -42,7 +42,13 @@ bool wr_text_equal_folded(const char *left, const char *right)
 /* Takes one character, and gives the same code for each of its cases. */
 static utf8proc_int32_t take_caseless(const char **text)
 {
-	utf8proc_int32_t code = 0;
+	utf8proc_int32_t code = (unsigned char)**text;
+
+	if (code < 0x80) {
+		++*text;
+		return code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code;
+	}
+
 	utf8proc_ssize_t width = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &code);
 
 	*text += width > 0 ? width : 1;

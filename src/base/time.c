@@ -52,21 +52,32 @@ static int64_t nearest_writable(int64_t time)
 	return time > LATEST_TIME ? LATEST_TIME : time;
 }
 
+/* `day` counts from the earliest. gmtime_r() takes a lock, so each thread keeps its last date. */
+static const struct tm *date_of(int64_t day)
+{
+	static _Thread_local int64_t last_day = -1;
+	static _Thread_local struct tm date;
+	time_t seconds = (EARLIEST_TIME + day * WR_DAY) / WR_SECOND;
+
+	if (day != last_day)
+		gmtime_r(&seconds, &date);
+	last_day = day;
+	return &date;
+}
+
 const char *wr_time_format(char out[WR_TIME_SIZE], int64_t time)
 {
 	/* Counted from the earliest, so that division rounds down before 1970 too. */
 	int64_t elapsed = nearest_writable(time) - EARLIEST_TIME;
-	time_t seconds = EARLIEST_TIME / WR_SECOND + elapsed / WR_SECOND;
-	struct tm parts = {0};
+	const struct tm *date = date_of(elapsed / WR_DAY);
 
-	gmtime_r(&seconds, &parts);
 	memcpy(out, "0000-00-00T00:00:00.000000Z", WR_TIME_SIZE);
-	write_digits(out, 4, parts.tm_year + 1900);
-	write_digits(out + 5, 2, parts.tm_mon + 1);
-	write_digits(out + 8, 2, parts.tm_mday);
-	write_digits(out + 11, 2, parts.tm_hour);
-	write_digits(out + 14, 2, parts.tm_min);
-	write_digits(out + 17, 2, parts.tm_sec);
+	write_digits(out, 4, date->tm_year + 1900);
+	write_digits(out + 5, 2, date->tm_mon + 1);
+	write_digits(out + 8, 2, date->tm_mday);
+	write_digits(out + 11, 2, elapsed % WR_DAY / WR_HOUR);
+	write_digits(out + 14, 2, elapsed % WR_HOUR / WR_MINUTE);
+	write_digits(out + 17, 2, elapsed % WR_MINUTE / WR_SECOND);
 	write_digits(out + 20, 6, elapsed % WR_SECOND);
 	return out;
 }
