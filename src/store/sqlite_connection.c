@@ -311,6 +311,9 @@ static int connect_to(struct wr_sqlite *sqlite, const char *path, bool writes)
 	sqlite->waiting_since = wr_time_steady();
 	sqlite3_busy_handler(sqlite->database, pause_briefly, sqlite);
 
+	/* The triggers stop other tools. No statement here can set one off, and each costs time. */
+	sqlite3_db_config(sqlite->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+
 	/* Prepared now, so that a rollback needs no memory. */
 	return wr_sqlite_prepare(&rollback, sqlite, WR_ROLLBACK);
 }
