@@ -7,10 +7,8 @@
 
 bool wr_answer_read_note(struct wr_checkpoint *out, struct wr_arena *arena, const char *note)
 {
-	const char *origin = wr_arena_copy(arena, note, strcspn(note, "\n"));
-
-	return origin != NULL && wr_text_after(origin, "warrant/") != NULL &&
-	       wr_checkpoint_read(out, arena, origin, note) == WR_OK;
+	return wr_text_after(note, "warrant/") != NULL &&
+	       wr_checkpoint_claim(out, arena, note) == WR_OK;
 }
 
 bool wr_answer_grants_nothing(const json_t *answer)

@@ -99,9 +99,12 @@ int wr_keyring_digest(const char **out, struct wr_keyring *keyring, struct wr_ar
 int wr_keyring_secret(struct wr_hash *out, struct wr_keyring *keyring, const char *label,
 		      int64_t index, int64_t time)
 {
-	char place[48];
+	char room[48]; /* for any two numbers, so the buffer needs no arena */
+	struct wr_buffer place = {.data = room, .capacity = sizeof(room)};
 
 	/* The time keeps a rolled-back ledger from repeating a secret at the same index. */
-	snprintf(place, sizeof(place), "%lld@%lld", (long long)index, (long long)time);
-	return wr_mac_text(out, keyring->secrets, label, place);
+	wr_buffer_integer(&place, index);
+	wr_buffer_char(&place, '@');
+	wr_buffer_integer(&place, time);
+	return wr_mac_text(out, keyring->secrets, label, place.data);
 }

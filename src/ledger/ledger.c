@@ -94,6 +94,7 @@ static int store_record(struct wr_ledger *ledger, const struct wr_record *record
 	size_t position = fresh_count(ledger);
 
 	wr_merkle_leaf(&head->last_leaf, record->text, strlen(record->text));
+	wr_leaves_add(&ledger->leaves, ledger->generation, head->tree.size, &head->last_leaf);
 	wr_frontier_append(&completed, &head->tree, &head->last_leaf);
 	head->time = ledger->now;
 

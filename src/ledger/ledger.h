@@ -10,6 +10,7 @@
 
 #include "ledger/fold.h"
 #include "ledger/keyring.h"
+#include "ledger/leaves.h"
 #include "store/store.h"
 #include "tlog/checkpoint.h"
 
@@ -58,6 +59,7 @@ struct wr_ledger {
 	struct wr_fold fold;
 	uint64_t fold_generation;
 	struct wr_cache *cache; /* see cache.h */
+	struct wr_leaves leaves;
 };
 
 /* Takes over the store, and closes it on failure too. */

@@ -32,27 +32,38 @@ int wr_ledger_read(struct wr_record *out, struct wr_ledger *ledger, struct wr_ar
 	return status == WR_OK ? decode(out, arena, &row) : status;
 }
 
-int wr_ledger_read_proven(struct wr_record *out, struct wr_ledger *ledger, struct wr_arena *arena,
-			  int64_t index)
+static int check_in_tree(struct wr_ledger *ledger, int64_t index, const struct wr_hash *leaf)
 {
+	const struct wr_hash *own = wr_leaves_find(&ledger->leaves, ledger->generation, index);
 	const struct wr_frontier *tree = &ledger->head.tree;
 	struct wr_nodes nodes = wr_ledger_nodes(ledger);
 	struct wr_inclusion inclusion;
-	struct wr_hash leaf;
 	struct wr_hash root;
-	int status = wr_ledger_read(out, ledger, arena, index);
 
-	if (status == WR_OK)
-		status = wr_inclusion_prove(&inclusion, tree, &nodes, index);
+	if (own != NULL && wr_hash_equal(own, leaf))
+		return WR_OK;
+
+	int status = wr_inclusion_prove(&inclusion, tree, &nodes, index);
+
 	if (status != WR_OK)
 		return status;
-
-	wr_merkle_leaf(&leaf, out->text, strlen(out->text));
 	wr_frontier_root(&root, tree);
-	if (!wr_inclusion_holds(&inclusion, &leaf, tree->size, &root))
+	if (!wr_inclusion_holds(&inclusion, leaf, tree->size, &root))
 		return wr_fail(WR_DAMAGED, "entry %lld does not match the checkpoint",
 			       (long long)index);
 	return WR_OK;
+}
+
+int wr_ledger_read_proven(struct wr_record *out, struct wr_ledger *ledger, struct wr_arena *arena,
+			  int64_t index)
+{
+	struct wr_hash leaf;
+	int status = wr_ledger_read(out, ledger, arena, index);
+
+	if (status != WR_OK)
+		return status;
+	wr_merkle_leaf(&leaf, out->text, strlen(out->text));
+	return check_in_tree(ledger, index, &leaf);
 }
 
 int wr_ledger_find(struct wr_record *out, struct wr_ledger *ledger, struct wr_arena *arena,

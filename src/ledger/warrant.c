@@ -21,8 +21,11 @@ int wr_warrant_salt(struct wr_hash *out, struct wr_ledger *ledger, int64_t index
 int wr_warrant_write(struct wr_buffer *out, struct wr_ledger *ledger,
 		     const struct wr_record *record)
 {
-	struct wr_buffer extra = {.arena = out->arena};
-	struct wr_buffer text = {.arena = out->arena};
+	/* Most of a token is not kept, so it starts on the stack, which is in the cache. */
+	char usual_extra[1536];
+	char usual_text[4096];
+	struct wr_buffer extra = {out->arena, usual_extra, .capacity = sizeof(usual_extra)};
+	struct wr_buffer text = {out->arena, usual_text, .capacity = sizeof(usual_text)};
 	struct wr_proof proof;
 	struct wr_hash salt;
 	int status = wr_warrant_salt(&salt, ledger, record->entry.index, record->entry.time);

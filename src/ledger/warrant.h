@@ -29,8 +29,8 @@ int wr_warrant_write(struct wr_buffer *out, struct wr_ledger *ledger,
 int wr_warrant_decode(struct wr_warrant *out, struct wr_arena *arena, const char *token);
 
 /*
- * WR_REFUSED unless the entry is in the tree and grants something. The caller has opened
- * `checkpoint` from the warrant's own note.
+ * WR_REFUSED unless the entry is in the tree and grants something. `checkpoint` is from the
+ * warrant's own note, whose signature is for the caller to check.
  */
 int wr_warrant_check(struct wr_warrant *warrant, struct wr_arena *arena,
 		     const struct wr_checkpoint *checkpoint);

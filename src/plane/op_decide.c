@@ -44,7 +44,9 @@ static int answer(struct wr_call *call, struct wr_ledger *ledger)
 
 	if (status == WR_OK && wr_outcome_grants(&entry->outcome))
 		status = put_warrant(call, ledger);
-	wr_buffer_printf(out, ",\"proofRefs\":[\"entry:%lld\"]", (long long)entry->index);
+	wr_buffer_text(out, ",\"proofRefs\":[\"entry:");
+	wr_buffer_integer(out, entry->index);
+	wr_buffer_text(out, "\"]");
 	return status == WR_OK ? wr_call_close_answer(call) : status;
 }
 

@@ -56,11 +56,26 @@ static int check_unspent(struct wr_call *call, struct wr_ledger *ledger, int64_t
 }
 
 struct redemption {
-	const char *token;
 	struct wr_proposal proposal;
 	const char *action; /* its canonical text */
 	struct wr_warrant warrant;
+	struct wr_checkpoint claimed; /* by the warrant's note, whose signature is checked later */
+	bool is_coherent;             /* the warrant's entry grants, and is in that tree */
 };
+
+/* The checks that need no ledger, made here so that the writer does not spend its time on them. */
+static int read_warrant(struct redemption *request, struct wr_arena *arena, const char *token)
+{
+	struct wr_warrant *warrant = &request->warrant;
+	int status = wr_warrant_decode(warrant, arena, token);
+
+	if (status == WR_OK)
+		status = wr_checkpoint_claim(&request->claimed, arena, warrant->proof.note);
+	if (status == WR_OK)
+		status = wr_warrant_check(warrant, arena, &request->claimed);
+	request->is_coherent = status == WR_OK;
+	return status == WR_REFUSED ? WR_OK : status;
+}
 
 static int parse_redemption(struct wr_call *call)
 {
@@ -75,30 +90,35 @@ static int parse_redemption(struct wr_call *call)
 
 	if (status != WR_OK)
 		return status;
-	request->token = wr_json_text(call->input, "warrant");
 	status = wr_proposal_read(&request->proposal, &call->arena,
 				  wr_json_get(call->input, "action"));
 	if (status != WR_OK)
 		return wr_fail_within(status, "the action");
-	return wr_action_text(&request->action, &call->arena, &request->proposal.action);
+	status = wr_action_text(&request->action, &call->arena, &request->proposal.action);
+	if (status != WR_OK)
+		return status;
+	return read_warrant(request, &call->arena, wr_json_text(call->input, "warrant"));
 }
 
 /* A signature is not enough: after a rollback, a signed entry may no longer be in the ledger. */
-static int check_issued(struct wr_warrant *warrant, struct wr_call *call, struct wr_ledger *ledger,
-			const char *token)
+static int check_issued(struct wr_call *call, struct wr_ledger *ledger)
 {
+	const struct redemption *request = call->request;
+	const struct wr_warrant *warrant = &request->warrant;
 	struct wr_checkpoint checkpoint;
 	struct wr_row row;
-	int status = wr_warrant_decode(warrant, &call->arena, token);
 
-	if (status == WR_OK)
-		status = wr_ledger_open_checkpoint(&checkpoint, ledger, &call->arena,
-						   warrant->proof.note);
-	if (status == WR_OK)
-		status = wr_warrant_check(warrant, &call->arena, &checkpoint);
+	if (!request->is_coherent)
+		return WR_REFUSED;
+
+	int status =
+		wr_ledger_open_checkpoint(&checkpoint, ledger, &call->arena, warrant->proof.note);
+
 	if (status != WR_OK)
 		return status;
-	if (checkpoint.size > ledger->head.tree.size)
+	if (checkpoint.size != request->claimed.size ||
+	    !wr_hash_equal(&checkpoint.root, &request->claimed.root) ||
+	    checkpoint.size > ledger->head.tree.size)
 		return WR_REFUSED;
 
 	struct wr_hash salt;
@@ -146,7 +166,7 @@ static int redeem(struct wr_call *call, struct wr_ledger *ledger)
 {
 	struct redemption *request = call->request;
 	struct wr_entry *entry = &call->record.entry;
-	int status = check_issued(&request->warrant, call, ledger, request->token);
+	int status = check_issued(call, ledger);
 
 	if (status == WR_REFUSED)
 		return refuse_for(call, "bad-warrant");

@@ -1,5 +1,7 @@
 #include "tlog/checkpoint.h"
 
+#include <string.h>
+
 #include "base/encoding.h"
 #include "tlog/lines.h"
 
@@ -27,6 +29,13 @@ int wr_checkpoint_read(struct wr_checkpoint *out, struct wr_arena *arena, const 
 	wr_lines_number(&out->size, &lines, "");
 	wr_lines_hash(&out->root, &lines);
 	return wr_lines_finish(&lines, "a checkpoint of this ledger");
+}
+
+int wr_checkpoint_claim(struct wr_checkpoint *out, struct wr_arena *arena, const char *note)
+{
+	const char *origin = wr_arena_copy(arena, note, strcspn(note, "\n"));
+
+	return origin != NULL ? wr_checkpoint_read(out, arena, origin, note) : wr_no_memory();
 }
 
 int wr_checkpoint_open(struct wr_checkpoint *out, struct wr_arena *arena,

@@ -23,6 +23,9 @@ int wr_checkpoint_open(struct wr_checkpoint *out, struct wr_arena *arena,
 int wr_checkpoint_read(struct wr_checkpoint *out, struct wr_arena *arena, const char *origin,
 		       const char *note);
 
+/* What a note says of itself, whatever its origin and whoever signed it. */
+int wr_checkpoint_claim(struct wr_checkpoint *out, struct wr_arena *arena, const char *note);
+
 bool wr_checkpoint_matches(const struct wr_checkpoint *checkpoint, const struct wr_frontier *tree);
 
 #endif

@@ -56,7 +56,8 @@ void wr_lines_base64(struct wr_buffer *out, struct wr_lines *lines, const char *
 
 void wr_lines_hash(struct wr_hash *out, struct wr_lines *lines)
 {
-	struct wr_buffer bytes = {.arena = lines->arena};
+	char usual[2 * WR_HASH_SIZE];
+	struct wr_buffer bytes = {lines->arena, usual, .capacity = sizeof(usual)};
 
 	wr_lines_base64(&bytes, lines, "");
 	if (lines->status != WR_OK)

@@ -17,7 +17,9 @@ void wr_proof_write(struct wr_buffer *out, const struct wr_proof *proof)
 		wr_base64_encode(out, WR_BASE64, proof->extra, proof->extra_length);
 		wr_buffer_char(out, '\n');
 	}
-	wr_buffer_printf(out, "index %lld\n", (long long)proof->inclusion.index);
+	wr_buffer_text(out, "index ");
+	wr_buffer_integer(out, proof->inclusion.index);
+	wr_buffer_char(out, '\n');
 	for (size_t i = 0; i < proof->inclusion.count; i++) {
 		wr_base64_encode(out, WR_BASE64, proof->inclusion.hashes[i].bytes, WR_HASH_SIZE);
 		wr_buffer_char(out, '\n');
