@@ -7,7 +7,7 @@ SHELL_FILES = .ci/run scripts/install-packages scripts/install-node src/browse/p
 # One more than there are cores, since many tests wait for a server or a browser.
 WORKERS = $(shell expr $$(nproc) + 1)
 
-.PHONY: all checked demo test quick lint tidy format bench clean
+.PHONY: all checked demo test quick lint tidy format clean
 .NOTPARALLEL:
 
 all: build/build.ninja
@@ -56,16 +56,6 @@ format: $(VENV)/installed console-format page-format
 	$(VENV)/bin/ruff check --quiet --fix-only --select I .
 	$(VENV)/bin/ruff format .
 
-bench:
-	@scripts/install-packages bench
-	@$(MAKE) --no-print-directory all
-	python3 bench/batching.py
-	python3 bench/budgets.py
-	python3 bench/rollout.py
-	python3 bench/views.py
-	python3 bench/reconcile.py
-	python3 bench/browse.py
-
 # These two run a test of the suite for longer.
 .PHONY: tsan schemathesis
 tsan: $(VENV)/installed
@@ -105,6 +95,7 @@ $(VENV)/installed: tests/requirements.txt
 	@$(VENV)/bin/pip install --quiet --requirement $<
 	@touch $@
 
+include bench/bench.mk
 include console/console.mk
 include fuzz/fuzz.mk
 include packaging/packaging.mk

@@ -6,7 +6,9 @@ That takes minutes, so in a second checkout first link build/bench-big to the ma
 """
 
 import contextlib
+import datetime
 import fcntl
+import json
 import os
 import shutil
 import tempfile
@@ -21,12 +23,18 @@ POLICY = BENCH / "views.yaml"
 HOME = BUILD / "bench-big"
 
 
-def shared() -> State:
-    """The ledger itself, for commands that append nothing. Waits if another is building it."""
-    state = State(HOME / "state")
+@contextlib.contextmanager
+def locked() -> Iterator[State]:
+    """Waits while another process builds the ledger, which may not exist yet."""
     HOME.mkdir(exist_ok=True)
     with (HOME / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        yield State(HOME / "state")
+
+
+def shared() -> State:
+    """The ledger itself, for commands that append nothing."""
+    with locked() as state:
         if not state.folder.exists():
             partial = State(HOME / "partial")
             if partial.folder.exists():
@@ -34,6 +42,15 @@ def shared() -> State:
             build(partial, ENTRIES)
             partial.folder.rename(state.folder)
     return state
+
+
+def discard_if_older(age: datetime.timedelta) -> None:
+    """The age is that of the last entry."""
+    with locked() as state:
+        if state.folder.exists():
+            last = json.loads(state.run("log", "--json", "--last", "1"))["time"]
+            if datetime.datetime.fromisoformat(last) + age < datetime.datetime.now(datetime.UTC):
+                shutil.rmtree(state.folder)
 
 
 @contextlib.contextmanager

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from load import BENCH, BUILD
+from load import BUILD, SHARED
 
 WARRANT = str(BUILD / "warrant")
-SHARED = Path(os.environ.get("WARRANT_SHARED") or BENCH.parent.parent / "shared")
 TITLES = ["Portfolio", "Payouts", "Proved", "Auto-posted", "At 0.95 or more", "Best guess right"]
 TITLES += ["Guesses right, predicted", "Not searched", "Wall", "CPU", "Peak memory"]
 

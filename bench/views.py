@@ -4,15 +4,14 @@ import argparse
 import contextlib
 import datetime
 import statistics
-import tempfile
 import threading
 import time
-import uuid
 from collections.abc import Iterator
-from pathlib import Path
 
-from load import BUILD, State, measure
-from views_ledger import Api, build, size_of
+import big
+from compare import Figures, alternate
+from load import CONNECTIONS, measure
+from views_ledger import Api
 
 LIMIT_MS = 200
 POLL_SECONDS = 2
@@ -91,35 +90,31 @@ def polling(api: Api) -> Iterator[None]:
 
 
 def compare_throughput(url: str, api: Api, seconds: int) -> None:
-    """Alternates the two, so that a drift in the machine's speed falls on both."""
-    alone, polled = [], []
-    for _ in range(3):
-        alone.append(measure(url, api.key, 64, seconds).per_second)
+    def alone() -> Figures:
+        return {"rate": measure(url, api.key, CONNECTIONS, seconds).per_second}
+
+    def polled() -> Figures:
         with polling(api):
-            polled.append(measure(url, api.key, 64, seconds).per_second)
-    for name, rates in (("alone", alone), (f"with 4 pages polled every {POLL_SECONDS} s", polled)):
-        runs = ", ".join(f"{rate:,.0f}" for rate in rates)
-        print(f"{statistics.median(rates):8,.0f} decisions a second {name} ({runs})")
+            return alone()
+
+    sides = {"alone": alone, f"with {len(POLLED)} pages polled every {POLL_SECONDS} s": polled}
+    for name, figures in alternate(3, sides).items():
+        print(f"{figures['rate']:8,.0f} decisions a second {name}")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entries", type=int, default=1_000_000, help="for a new ledger")
-    parser.add_argument("--state", type=Path, help="keep the ledger here, or reuse the one here")
     parser.add_argument("--repeats", type=int, default=9, help="of each request")
-    parser.add_argument(
-        "--seconds", type=int, default=6, help="of each run of decisions, which adds entries; or 0"
-    )
+    parser.add_argument("--seconds", type=int, default=6, help="of each run of decisions; or 0")
     options = parser.parse_args()
 
-    with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-        state = State(options.state or Path(folder) / "state")
-        if not state.folder.exists():
-            build(state, options.entries)
-        key = state.run("key", "create", "--role", "admin", "--name", f"bench-{uuid.uuid4()}")
+    # The overview's windows end now, so an old ledger would leave them partly empty.
+    big.discard_if_older(datetime.timedelta(hours=6))
+    with big.copy() as state:
+        key = state.run("key", "create", "--role", "admin", "--name", "bench")
         with state.serve() as url:
             api = Api(url, key)
-            print(f"{size_of(state):,} entries, {api.call('inbox')['total']:,} pending reviews")
+            print(f"{state.size():,} entries, {api.call('inbox')['total']:,} pending reviews")
             in_time = time_requests(api, options.repeats)
             if options.seconds > 0:
                 compare_throughput(url, api, options.seconds)

@@ -51,10 +51,6 @@ class Api:
         return answer
 
 
-def size_of(state: State) -> int:
-    return int(state.run("checkpoint").splitlines()[1])
-
-
 @contextlib.contextmanager
 def clock_set_back(seconds: int) -> Iterator[None]:
     """For the processes that start meanwhile."""
@@ -131,7 +127,7 @@ def build(state: State, entries: int) -> None:
         state.run("policy", "apply", str(BENCH / "views.yaml"))
         keys = [state.run("key", "create", "--role", "admin", "--name", f"admin-{n}") for n in "12"]
     stage = 0
-    while (size := size_of(state)) < entries:
+    while (size := state.size()) < entries:
         left = max(1, stages - stage)
         print(f"\r{size:,} entries", end="", file=sys.stderr)
         with clock_set_back((left - 1) * DAYS * 86400 // stages):
