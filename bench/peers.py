@@ -18,10 +18,11 @@ from load import BUILD
 from peers_gates import (
     Gate,
     Refund,
-    embedded_warrant,
     toolkit_govern,
     toolkit_with_file,
     upholdr_govern,
+    warrant_c_api,
+    warrant_sdk,
 )
 
 ROUNDS = 5
@@ -52,9 +53,10 @@ class Side:
 
 TOOLKIT = f"agent-governance-toolkit {version('agent-governance-toolkit')}"
 SIDES = {
-    "warrant, embedded": Side(embedded_warrant, "Ed25519-signed and synced", ALL_CASES),
-    "warrant, embedded, with its state in memory": Side(
-        embedded_warrant, "Ed25519-signed, lost with the machine", ALL_CASES, Path("/dev/shm")
+    "warrant, Python SDK, embedded": Side(warrant_sdk, "Ed25519-signed and synced", ALL_CASES),
+    "warrant, C API": Side(warrant_c_api, "Ed25519-signed and synced", ALL_CASES),
+    "warrant, C API, with its state in memory": Side(
+        warrant_c_api, "Ed25519-signed, lost with the machine", ALL_CASES, Path("/dev/shm")
     ),
     f"{TOOLKIT}, govern()": Side(
         toolkit_govern, "hash-chained, unsigned, lost with the process", ALL_CASES

@@ -4,6 +4,7 @@ Each opens its record in an empty folder, and on closing checks that the record 
 """
 
 import contextlib
+import json
 import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from upholdr.action import Action
 from upholdr.config import load_policy
 from upholdr.governor import Governor
 from upholdr.store import Store
+from warrant.embedded import Embedded
 
 TOOLKIT_POLICY = str(BENCH / "peers_toolkit.yaml")
 TOOLKIT_VERDICTS = {"allow": "admit", "require_approval": "review", "deny": "block"}
@@ -50,24 +52,44 @@ def require(is_sound: bool, whose: str) -> None:
         raise SystemExit(f"{whose} record does not verify")
 
 
-@contextlib.contextmanager
-def embedded_warrant(folder: Path) -> Iterator[Gate]:
-    def decide(refund: Refund) -> str:
-        proposal = {
-            "actor": refund.actor,
-            "action": "issue_refund",
-            "target": f"order:{refund.order}",
-            "args": {"destination": refund.destination},
-            "amount": {"value": refund.amount, "currency": refund.currency},
-            "evidenceRefs": [f"{refund.evidence}:{refund.order}"],
-        }
-        return str(client.decide(proposal).decision)
+def proposal_of(refund: Refund) -> dict[str, Any]:
+    return {
+        "actor": refund.actor,
+        "action": "issue_refund",
+        "target": f"order:{refund.order}",
+        "args": {"destination": refund.destination},
+        "amount": {"value": refund.amount, "currency": refund.currency},
+        "evidenceRefs": [f"{refund.evidence}:{refund.order}"],
+    }
 
+
+@contextlib.contextmanager
+def warrant_state(folder: Path) -> Iterator[Path]:
     state = State(folder / "state")
     state.run("policy", "apply", str(shared_file("refunds.yaml")))
-    with warrant.embed(state.folder) as client:
-        yield decide
+    yield state.folder
     state.run("verify")
+
+
+@contextlib.contextmanager
+def warrant_sdk(folder: Path) -> Iterator[Gate]:
+    """It also sends an idempotency key, and checks that each warrant binds its proposal."""
+    with warrant_state(folder) as state, warrant.embed(state) as client:
+        yield lambda refund: client.decide(proposal_of(refund)).decision
+
+
+@contextlib.contextmanager
+def warrant_c_api(folder: Path) -> Iterator[Gate]:
+    """wr_call() through ctypes, with JSON written and read in Python."""
+
+    def decide(refund: Refund) -> str:
+        return str(json.loads(api.send("decide", proposal_of(refund), None).text)["decision"])
+
+    with (
+        warrant_state(folder) as state,
+        contextlib.closing(Embedded(state, "default", None)) as api,
+    ):
+        yield decide
 
 
 def toolkit_context(refund: Refund) -> dict[str, Any]:
