@@ -5,7 +5,7 @@ from support.product import RELEASE, STORE, Warrant, postgres
 
 # With WARRANT_TEST_STORE=postgres, every test runs but those marked `sqlite_files` and those in
 # these folders, which open no store or else choose their own.
-SAME_ON_BOTH_STORES = ["base", "cedar", "inspect", "postgres", "scripts", "serve"]
+SAME_ON_BOTH_STORES = ["base", "cedar", "docs", "inspect", "postgres", "scripts", "serve"]
 
 
 def pytest_configure(config):

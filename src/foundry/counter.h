@@ -9,7 +9,7 @@
 
 /* Cases that run in order on an empty ledger. The last is the point, and the rest lead up to it. */
 struct wr_counterexample {
-	const char *kind; /* such as "split-payment"; docs/counterexamples.md lists them */
+	const char *kind; /* such as "split-payment"; docs/simulate.md lists them */
 	const char *tool;
 	const char *claim;  /* what a safe policy does, as a sentence */
 	const char *remedy; /* may be null */

@@ -1,4 +1,4 @@
-/* Budgets: how much may be granted within a sliding window. docs/budgets.md describes them. */
+/* Budgets: how much may be granted within a sliding window. docs/policy.md describes them. */
 #ifndef WR_POLICY_BUDGET_H
 #define WR_POLICY_BUDGET_H
 
