@@ -2842,6 +2842,8 @@ components:
         name: {type: string}
         role: {$ref: "#/components/schemas/Role"}
         actor: {type: string, description: "A pattern. By default an agent's own name, else *."}
+        expires: {$ref: "#/components/schemas/KeyExpiry"}
+        rate: {$ref: "#/components/schemas/KeyRate"}
 
     Key:
       type: object
