@@ -88,7 +88,7 @@ class Reader:
         self.next_code = next(self.steps, None)
         self.copy_samples()
         self.shell = self.start_shell()
-        self.send("set -u -o pipefail")
+        self.send("set -u -o pipefail; trap 'kill 0' EXIT")  # its own process group
 
     def copy_samples(self):
         for name in ("examples", "packs"):
