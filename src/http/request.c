@@ -262,6 +262,7 @@ static enum MHD_Result submit(struct wr_exchange *exchange)
 	}
 	call->owner = exchange;
 	call->done = on_done;
+	call->spares_writer = true;
 	MHD_suspend_connection(exchange->connection);
 
 	int status = wr_plane_submit(exchange->plane, call);

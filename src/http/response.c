@@ -140,6 +140,7 @@ static void settle(struct wr_exchange *exchange)
 {
 	struct wr_call *call = exchange->call;
 
+	wr_call_complete(call);
 	if (call->status == WR_OK && wr_memory_keep_answer(exchange) != WR_OK)
 		wr_call_fail(call, WR_UNAVAILABLE);
 	if (call->status == WR_OK && exchange->spool != NULL && fflush(exchange->spool) != 0)

@@ -29,8 +29,8 @@ int wr_policy_payload_read(struct wr_policy_source *out, struct wr_arena *arena,
 }
 
 int wr_decision_payload_put(struct wr_buffer *out, const struct wr_proposal *proposal,
-			    const struct wr_facts *facts, const struct wr_decision *decision,
-			    const struct wr_tool *beside)
+			    const char *canonical, const struct wr_facts *facts,
+			    const struct wr_decision *decision, const struct wr_tool *beside)
 {
 	struct wr_texts redacted = {0};
 	const json_t *stored = NULL;
@@ -44,7 +44,10 @@ int wr_decision_payload_put(struct wr_buffer *out, const struct wr_proposal *pro
 	if (redacted.count > own)
 		wr_json_put_texts(out, "withheld",
 				  &(struct wr_texts){redacted.items + own, redacted.count - own});
-	wr_json_put(out, "proposal", stored);
+	if (canonical != NULL && stored == proposal->json)
+		wr_json_put_raw(out, "proposal", canonical);
+	else
+		wr_json_put(out, "proposal", stored);
 	if (redacted.count > 0)
 		wr_json_put_texts(out, "redacted", &redacted);
 	wr_json_key(out, "facts");

@@ -7,10 +7,13 @@
 /* Each adds members to a payload that wr_payload_start() opened. */
 void wr_policy_payload_put(struct wr_buffer *out, const struct wr_policy_source *source);
 
-/* `beside` is the tool in a rollout's other policy, or null. What only it redacts is `withheld`. */
+/*
+ * `canonical` is the proposal's canonical text, or null if the caller has not made it. `beside` is
+ * the tool in a rollout's other policy, or null. What only that one redacts is `withheld`.
+ */
 int wr_decision_payload_put(struct wr_buffer *out, const struct wr_proposal *proposal,
-			    const struct wr_facts *facts, const struct wr_decision *decision,
-			    const struct wr_tool *beside);
+			    const char *canonical, const struct wr_facts *facts,
+			    const struct wr_decision *decision, const struct wr_tool *beside);
 
 int wr_policy_payload_read(struct wr_policy_source *out, struct wr_arena *arena,
 			   const struct wr_record *record);

@@ -18,30 +18,45 @@ int wr_warrant_salt(struct wr_hash *out, struct wr_ledger *ledger, int64_t index
 	return wr_keyring_secret(out, &ledger->keyring, "salt", index, time);
 }
 
-int wr_warrant_write(struct wr_buffer *out, struct wr_ledger *ledger,
-		     const struct wr_record *record)
+struct wr_issue {
+	struct wr_hash salt;
+	struct wr_proof proof;
+};
+
+int wr_warrant_issue(const struct wr_issue **out, struct wr_arena *arena, struct wr_ledger *ledger,
+		     const struct wr_entry *decision)
 {
-	/* Most of a token is not kept, so it starts on the stack, which is in the cache. */
+	struct wr_issue *issue = wr_arena_resize(arena, NULL, 0, sizeof(*issue));
+	int status = issue == NULL ? wr_no_memory()
+				   : wr_warrant_salt(&issue->salt, ledger, decision->index,
+						     decision->time);
+
+	if (status == WR_OK)
+		status = wr_ledger_prove_as_issued(&issue->proof, ledger, decision);
+	if (status != WR_OK)
+		return status;
+	issue->proof.note = wr_arena_string(arena, issue->proof.note);
+	*out = issue;
+	return issue->proof.note != NULL ? WR_OK : wr_no_memory();
+}
+
+void wr_warrant_write(struct wr_buffer *out, const struct wr_issue *issue, const char *entry_text)
+{
+	/* These two are not kept, so they start on the stack, which is in the processor's cache. */
 	char usual_extra[1536];
 	char usual_text[4096];
 	struct wr_buffer extra = {out->arena, usual_extra, .capacity = sizeof(usual_extra)};
 	struct wr_buffer text = {out->arena, usual_text, .capacity = sizeof(usual_text)};
-	struct wr_proof proof;
-	struct wr_hash salt;
-	int status = wr_warrant_salt(&salt, ledger, record->entry.index, record->entry.time);
+	struct wr_proof proof = issue->proof;
 
-	if (status == WR_OK)
-		status = wr_ledger_prove_as_issued(&proof, ledger, &record->entry);
-	if (status != WR_OK)
-		return status;
-
-	wr_buffer_add(&extra, salt.bytes, WR_SALT_SIZE);
-	wr_buffer_text(&extra, record->text);
+	wr_buffer_add(&extra, issue->salt.bytes, WR_SALT_SIZE);
+	wr_buffer_text(&extra, entry_text);
 	proof.extra = extra.data;
 	proof.extra_length = extra.length;
 	wr_proof_write(&text, &proof);
 	wr_base64_encode(out, WR_BASE64_URL, text.data, text.length);
-	return extra.failed || text.failed ? wr_no_memory() : WR_OK;
+	if (extra.failed || text.failed)
+		out->failed = true;
 }
 
 int wr_warrant_decode(struct wr_warrant *out, struct wr_arena *arena, const char *token)

@@ -21,9 +21,15 @@ const char *wr_grant_hash(char out[WR_HASH_HEX_SIZE], const void *salt, const ch
 /* The first WR_SALT_SIZE bytes of `out` are the salt for the entry at this index and time. */
 int wr_warrant_salt(struct wr_hash *out, struct wr_ledger *ledger, int64_t index, int64_t time);
 
-/* Adds the token for a granting decision. The same record always gives the same token. */
-int wr_warrant_write(struct wr_buffer *out, struct wr_ledger *ledger,
-		     const struct wr_record *record);
+/* What a token needs from the ledger. It is copied into the arena, so it outlasts the transaction.
+ */
+struct wr_issue;
+
+int wr_warrant_issue(const struct wr_issue **out, struct wr_arena *arena, struct wr_ledger *ledger,
+		     const struct wr_entry *decision);
+
+/* Adds the token for a granting decision. The same entry always gives the same token. */
+void wr_warrant_write(struct wr_buffer *out, const struct wr_issue *issue, const char *entry_text);
 
 /* Reads a token's format and checks nothing else. WR_REFUSED if it is not a warrant. */
 int wr_warrant_decode(struct wr_warrant *out, struct wr_arena *arena, const char *token);

@@ -25,7 +25,8 @@ int wr_admission_parse(struct wr_call *call)
 	/* 1e15 grows when it is written out, and too large an action could not be redeemed. */
 	if (status == WR_OK && strlen(request->action) > WR_PROPOSAL_MAX_SIZE)
 		return wr_fail(WR_TOO_LARGE, "the action's canonical form is larger than 1 MiB");
-	return status;
+	return status == WR_OK ? wr_json_canonical(&request->canonical, &call->arena, call->input)
+			       : status;
 }
 
 int wr_admission_granted(const char **out, struct wr_call *call)
@@ -139,6 +140,7 @@ static int add_grant(struct wr_call *call, struct wr_ledger *ledger, int64_t lif
 static int record(struct wr_call *call, struct wr_recall *recall,
 		  const struct wr_decision *decision)
 {
+	const struct wr_admission *request = call->request;
 	struct wr_entry *entry = recall->entry;
 	struct wr_buffer payload = {.arena = &call->arena};
 	struct wr_shadow shadow;
@@ -157,8 +159,8 @@ static int record(struct wr_call *call, struct wr_recall *recall,
 	if (status == WR_OK)
 		status = wr_shadow_decide(&shadow, &payload, call, recall);
 	if (status == WR_OK)
-		status = wr_decision_payload_put(&payload, recall->proposal, &recall->facts,
-						 decision, shadow.tool);
+		status = wr_decision_payload_put(&payload, recall->proposal, request->canonical,
+						 &recall->facts, decision, shadow.tool);
 	if (status == WR_OK)
 		status = wr_call_append(call, &call->record, recall->ledger, &payload);
 	return status == WR_OK ? wr_shadow_append(&shadow, call, recall->ledger) : status;

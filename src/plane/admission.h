@@ -15,8 +15,10 @@ struct wr_precedent {
 /* The `request` of a call that decides. */
 struct wr_admission {
 	struct wr_proposal proposal;
-	const char *action; /* its canonical text */
+	const char *action;    /* its canonical text */
+	const char *canonical; /* the whole proposal's, if it has been made */
 	const struct wr_precedent *precedent;
+	const struct wr_issue *issue; /* once it is answered with a warrant */
 };
 
 int wr_admission_parse(struct wr_call *call);

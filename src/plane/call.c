@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json_write.h"
+#include "plane/problem.h"
 
 struct wr_call *wr_call_new(const char *name)
 {
@@ -65,6 +66,18 @@ int wr_operation_permit(const struct wr_operation *operation, enum wr_role role)
 		return WR_OK;
 	return wr_fail(WR_FORBIDDEN, "a key with the role %s may not call %s", wr_role_names[role],
 		       operation->name);
+}
+
+void wr_call_complete(struct wr_call *call)
+{
+	if (call->status != WR_OK || !call->is_incomplete)
+		return;
+	call->is_incomplete = false;
+
+	int status = call->operation->handler->complete(call);
+
+	if (status != WR_OK)
+		wr_call_fail(call, status);
 }
 
 void *wr_call_request(struct wr_call *call, size_t size)

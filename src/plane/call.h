@@ -32,6 +32,8 @@ struct wr_handler {
 	int (*run)(struct wr_call *call, struct wr_ledger *ledger);
 	/* For a write: answers from `record` and the input alone, so a repeat gets the same. */
 	int (*answer)(struct wr_call *call, struct wr_ledger *ledger);
+	/* If set, ends the answer. It may run after the transaction, when only the call is left. */
+	int (*complete)(struct wr_call *call);
 };
 
 #define WR_SMALL_INPUT (64 * 1024)
@@ -56,6 +58,7 @@ struct wr_call {
 	const char *key; /* the API key, or null for the operator */
 	struct wr_sink sink;
 	struct wr_progress progress;
+	bool spares_writer; /* the caller runs wr_call_complete() before it reads the answer */
 
 	int status;
 	struct wr_buffer answer; /* a problem unless `status` is WR_OK */
@@ -72,6 +75,7 @@ struct wr_call {
 	struct wr_record record;
 	bool replayed;
 	bool is_simulated;
+	bool is_incomplete;          /* the handler's `complete` has yet to run */
 	int64_t patience_ends;       /* on the steady clock, for a read that may wait; else 0 */
 	int64_t awaited;             /* the review that such a read found pending */
 	struct wr_texts reasons;     /* for the problem's `reasonCodes` */
@@ -95,6 +99,9 @@ size_t wr_operation_input_limit(const struct wr_operation *operation);
 
 /* WR_FORBIDDEN unless the role may call the operation. */
 int wr_operation_permit(const struct wr_operation *operation, enum wr_role role);
+
+/* Ends the answer of a call that succeeded, if any of it is left to write. It may fail the call. */
+void wr_call_complete(struct wr_call *call);
 
 /* For handlers: a zeroed `request`. */
 void *wr_call_request(struct wr_call *call, size_t size);

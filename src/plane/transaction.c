@@ -58,10 +58,14 @@ static void build_answers(struct wr_call *calls, struct wr_ledger *ledger)
 		if (call->status != WR_OK)
 			continue;
 
-		int status = call->operation->handler->answer(call, ledger);
+		const struct wr_handler *handler = call->operation->handler;
+		int status = handler->answer(call, ledger);
 
 		if (status != WR_OK)
 			wr_call_fail(call, status);
+		call->is_incomplete = handler->complete != NULL;
+		if (!call->spares_writer)
+			wr_call_complete(call);
 	}
 }
 
