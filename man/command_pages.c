@@ -31,6 +31,7 @@ static int write_command(struct manual *manual, const struct cli_command *comman
 {
 	struct page page = page_start(manual, page_name(manual, command), 1, command->summary);
 	struct wr_buffer usage = {.arena = &manual->arena};
+	struct wr_buffer details = {.arena = &manual->arena};
 
 	cli_usage_write(&usage, command);
 	page_heading(&page, "Synopsis");
@@ -38,8 +39,9 @@ static int write_command(struct manual *manual, const struct cli_command *comman
 
 	page_heading(&page, "Description");
 	page_paragraph(&page, wr_arena_printf(&manual->arena, "%s.", command->summary));
-	if (command->details != NULL)
-		page_markdown(&page, command->details);
+	cli_details_write(&details, command);
+	if (details.length > 0)
+		page_markdown(&page, details.data);
 
 	page_heading(&page, "Options");
 	add_options(&page, command->options);

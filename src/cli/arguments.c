@@ -1,89 +1,79 @@
-/* From the command line to a command, its options and its operand. Options may come anywhere. */
+/* From the command line to a command, its options and its operands. Options may come anywhere. */
 #include <string.h>
 
-#include "base/time.h"
 #include "cli/cli.h"
+#include "cli/topics.h"
 
-static const struct cli_option *find_in(const struct cli_option *options, const char *name)
+struct typed_option {
+	const char *name;
+	const char *value; /* null if it has none */
+};
+
+struct line {
+	struct wr_texts words;
+	struct typed_option *options;
+	size_t option_count;
+};
+
+const struct cli_option *cli_find_option(const struct cli_option *options, const char *name)
 {
 	for (; options->name != NULL; options++) {
-		if (strcmp(options->name, name) == 0)
+		if (strcmp(options->name, name) == 0 || wr_text_equal(options->alias, name))
 			return options;
 	}
 	return NULL;
 }
 
-/* An option is a switch in every command that has it or in none, so any of them can say which. */
-static const struct cli_option *find_anywhere(const char *name)
+const struct cli_option *cli_find_any_option(const char *name)
 {
-	const struct cli_option *option = find_in(cli_global_options, name);
+	const struct cli_option *option = cli_find_option(cli_global_options, name);
 
 	for (size_t i = 0; option == NULL && cli_commands[i] != NULL; i++)
-		option = find_in(cli_commands[i]->options, name);
+		option = cli_find_option(cli_commands[i]->options, name);
 	return option;
 }
 
-static int add_value(struct cli *cli, const char *name, const char *value)
+static int read_option(struct typed_option *out, struct wr_arena *arena, const char *argument)
 {
-	if (json_object_get(cli->options, name) == NULL)
-		json_object_set_new(cli->options, name, json_array());
-	if (json_array_append_new(json_object_get(cli->options, name),
-				  json_string_nocheck(value)) != 0)
-		return wr_no_memory();
-	return WR_OK;
+	const char *name = strcmp(argument, "-h") == 0 ? "help" : argument + strspn(argument, "-");
+	size_t length = strcspn(name, "=");
+
+	out->name = wr_arena_copy(arena, name, length);
+	out->value = name[length] == '=' ? name + length + 1 : NULL;
+	return out->name != NULL ? WR_OK : wr_no_memory();
 }
 
-/* Reads the option at `arguments[0]`, and sets `*used` to the number of arguments that it took. */
-static int read_option(int *used, struct cli *cli, int count, char **arguments)
+/* An option is a switch in every command that has it or in none, so any of them can say which. */
+static bool awaits_value(const struct typed_option *typed)
 {
-	const char *typed =
-		strcmp(arguments[0], "-h") == 0 ? "help" : arguments[0] + strspn(arguments[0], "-");
-	size_t length = strcspn(typed, "=");
-	const char *name = wr_arena_copy(&cli->arena, typed, length);
-	const char *value = typed[length] == '=' ? typed + length + 1 : NULL;
+	const struct cli_option *option = cli_find_any_option(typed->name);
 
-	if (name == NULL)
-		return wr_no_memory();
-
-	const struct cli_option *option = find_anywhere(name);
-	bool takes_value = option != NULL && option->value != NULL;
-
-	*used = takes_value && value == NULL ? 2 : 1;
-	if (*used > count)
-		return wr_fail(WR_INVALID, "--%s needs a value: --%s %s", name, name,
-			       option->value);
-	if (*used == 2)
-		value = arguments[1];
-	if (option != NULL && !takes_value && value != NULL)
-		return wr_fail(WR_INVALID, "--%s takes no value", name);
-	if (takes_value && option->repeats)
-		return add_value(cli, name, value);
-	if (takes_value && json_object_get(cli->options, name) != NULL &&
-	    !wr_text_equal(cli_option(cli, name), value))
-		return wr_fail(WR_INVALID, "--%s is given twice", name);
-
-	/* Unchecked, because a path need not be UTF-8. */
-	if (json_object_set_new_nocheck(cli->options, name,
-					json_string_nocheck(value ? value : "")) != 0)
-		return wr_no_memory();
-	return WR_OK;
+	return typed->value == NULL && option != NULL && option->value != NULL;
 }
 
-static int split(struct wr_texts *words, struct cli *cli, int count, char **arguments)
+/* It judges nothing, so that bad usage still ends with the command's own exit status. */
+static int split(struct line *out, struct wr_arena *arena, int count, char **arguments)
 {
 	bool options_ended = false;
-	int status = WR_OK;
 
-	for (int i = 1, used = 1; status == WR_OK && i < count; i += used) {
+	out->options = wr_arena_array(arena, (size_t)count, sizeof(*out->options));
+
+	int status = out->options != NULL ? WR_OK : wr_no_memory();
+
+	for (int i = 1; status == WR_OK && i < count; i++) {
 		const char *argument = arguments[i];
 
-		used = 1;
-		if (options_ended || argument[0] != '-' || argument[1] == '\0')
-			status = wr_texts_add(words, &cli->arena, argument);
-		else if (strcmp(argument, "--") == 0)
+		if (options_ended || argument[0] != '-' || argument[1] == '\0') {
+			status = wr_texts_add(&out->words, arena, argument);
+		} else if (strcmp(argument, "--") == 0) {
 			options_ended = true;
-		else
-			status = read_option(&used, cli, count - i, arguments + i);
+		} else {
+			struct typed_option *typed = &out->options[out->option_count++];
+
+			status = read_option(typed, arena, argument);
+			if (status == WR_OK && awaits_value(typed) && i + 1 < count)
+				typed->value = arguments[++i];
+		}
 	}
 	return status;
 }
@@ -97,9 +87,7 @@ static void drop_word(struct wr_texts *words)
 static bool is_group(const char *word)
 {
 	for (size_t i = 0; cli_commands[i] != NULL; i++) {
-		const char *rest = wr_text_after(cli_commands[i]->name, word);
-
-		if (rest != NULL && rest[0] == ' ')
+		if (cli_second_word(cli_commands[i], word) != NULL)
 			return true;
 	}
 	return false;
@@ -114,19 +102,37 @@ static const struct cli_command *command_named(const char *name)
 	return NULL;
 }
 
+/* Ends the thread's message with the help page to read. `name` may be null. */
+static int point_to_help(const char *name)
+{
+	return wr_fail(WR_INVALID, "%s; see `warrant %s%s--help`", wr_error_message(),
+		       name != NULL ? name : "", name != NULL ? " " : "");
+}
+
+static int refuse_command(const char *name, const char *group)
+{
+	struct wr_suggestion suggestion = {.typed = name};
+
+	for (size_t i = 0; cli_commands[i] != NULL; i++)
+		wr_suggestion_consider(&suggestion, cli_commands[i]->name);
+	wr_error_set("there is no command \"%.80s\"%s", name, wr_suggestion_text(&suggestion));
+	return suggestion.best != NULL ? WR_INVALID : point_to_help(group);
+}
+
 /* Takes the command's words off the front of the list. */
 static int find_command(struct cli *cli, struct wr_texts *words)
 {
 	const char *name = words->items[0];
+	const char *group = is_group(name) ? name : NULL;
+	const struct cli_command *bare = command_named(name);
 
 	drop_word(words);
-	if (is_group(name) && words->count == 0 && command_named(name) == NULL) {
-		cli->group = name;
+	if (group != NULL && words->count == 0 && bare == NULL) {
+		cli->group = group;
 		return WR_OK;
 	}
-	if (is_group(name) && words->count > 0) {
-		const struct cli_command *bare = command_named(name);
-		const char *longer = wr_arena_printf(&cli->arena, "%s %s", name, words->items[0]);
+	if (group != NULL && words->count > 0) {
+		const char *longer = wr_arena_printf(&cli->arena, "%s %s", group, words->items[0]);
 
 		if (longer == NULL)
 			return wr_no_memory();
@@ -135,120 +141,164 @@ static int find_command(struct cli *cli, struct wr_texts *words)
 			drop_word(words);
 		}
 	}
-
 	cli->command = command_named(name);
-	if (cli->command != NULL)
-		return WR_OK;
-
-	struct wr_suggestion suggestion = {.typed = name};
-
-	for (size_t i = 0; cli_commands[i] != NULL; i++)
-		wr_suggestion_consider(&suggestion, cli_commands[i]->name);
-	return wr_fail(WR_INVALID, "there is no command \"%.80s\"%s", name,
-		       suggestion.best ? wr_suggestion_text(&suggestion)
-				       : "; see `warrant --help`");
+	return cli->command != NULL ? WR_OK : refuse_command(name, group);
 }
 
-static int check_known(const struct cli_option *options, const char *name)
+static void consider_options(struct wr_suggestion *suggestion, const struct cli_option *options)
 {
-	struct wr_suggestion suggestion = {.typed = name};
-
-	if (find_in(cli_global_options, name) != NULL || find_in(options, name) != NULL)
-		return WR_OK;
-	for (const struct cli_option *option = options; option->name != NULL; option++)
-		wr_suggestion_consider(&suggestion, option->name);
-	for (const struct cli_option *option = cli_global_options; option->name != NULL; option++)
-		wr_suggestion_consider(&suggestion, option->name);
-	return wr_fail(WR_INVALID, "there is no option --%.80s here%s", name,
-		       wr_suggestion_text(&suggestion));
-}
-
-static int check_options(const struct cli *cli)
-{
-	const struct cli_option *options =
-		cli->command ? cli->command->options : cli_global_options;
-	const char *name;
-	json_t *value;
-
-	json_object_foreach (cli->options, name, value) {
-		int status = check_known(options, name);
-
-		if (status != WR_OK)
-			return status;
+	for (; options->name != NULL; options++) {
+		if (options->help != NULL)
+			wr_suggestion_consider(suggestion, options->name);
 	}
+}
+
+static int refuse_option(const struct cli *cli, const char *name)
+{
+	struct wr_suggestion suggestion = {.typed = name};
+
+	if (cli->command != NULL)
+		consider_options(&suggestion, cli->command->options);
+	consider_options(&suggestion, cli_global_options);
+	wr_error_set("there is no option --%.80s here%s", name, wr_suggestion_text(&suggestion));
+	if (suggestion.best != NULL)
+		return WR_INVALID;
+	return point_to_help(cli->command != NULL ? cli->command->name : cli->group);
+}
+
+/* A mistyped option's value looks like a command, so the option is the one to report. */
+static int blame_option(const struct cli *cli, const struct line *line, int status)
+{
+	for (size_t i = 0; i < line->option_count; i++) {
+		if (cli_find_any_option(line->options[i].name) == NULL)
+			return refuse_option(cli, line->options[i].name);
+	}
+	return status;
+}
+
+/* The text is unchecked, because a path need not be UTF-8. */
+static int keep_value(struct cli *cli, const struct cli_option *option, const char *value)
+{
+	json_t *text = json_string_nocheck(value);
+
+	if (!option->repeats)
+		return json_object_set_new(cli->options, option->name, text) == 0 ? WR_OK
+										  : wr_no_memory();
+	if (!cli_has(cli, option->name))
+		json_object_set_new(cli->options, option->name, json_array());
+	return json_array_append_new(cli_values(cli, option->name), text) == 0 ? WR_OK
+									       : wr_no_memory();
+}
+
+static int take_option(struct cli *cli, const struct typed_option *typed)
+{
+	const struct cli_option *option = cli_find_option(cli_global_options, typed->name);
+
+	if (option == NULL && cli->command != NULL)
+		option = cli_find_option(cli->command->options, typed->name);
+	if (option == NULL)
+		return refuse_option(cli, typed->name);
+	if (option->value == NULL && typed->value != NULL)
+		return wr_fail(WR_INVALID, "--%s takes no value", typed->name);
+	if (option->value != NULL && typed->value == NULL)
+		return wr_fail(WR_INVALID, "--%s needs a value: --%s %s", typed->name, typed->name,
+			       option->value);
+
+	const char *value = typed->value != NULL ? typed->value : "";
+
+	if (strcmp(cli_option_or(cli, option->name, value), value) != 0)
+		return wr_fail(WR_INVALID, "--%s is given twice; give it once", option->name);
+	return keep_value(cli, option, value);
+}
+
+static int check_values(const struct cli *cli, const struct line *line)
+{
+	int status = WR_OK;
+
+	for (size_t i = 0; status == WR_OK && i < line->option_count; i++) {
+		const struct typed_option *typed = &line->options[i];
+		const struct cli_option *option =
+			cli_find_option(cli->command->options, typed->name);
+
+		if (option != NULL && typed->value != NULL)
+			status = cli_check_value(option, typed->value);
+	}
+	return status;
+}
+
+static int check_company(const struct cli *cli, const struct cli_option *option)
+{
+	bool is_given = cli_has(cli, option->name);
+
+	if (!is_given && option->required) {
+		wr_error_set("`warrant %s` needs --%s %s", cli->command->name, option->name,
+			     option->value);
+		return point_to_help(cli->command->name);
+	}
+	if (is_given && option->needs != NULL && !cli_has(cli, option->needs))
+		return wr_fail(WR_INVALID, "--%s needs --%s", option->name, option->needs);
+	if (is_given && option->excludes != NULL && cli_has(cli, option->excludes))
+		return wr_fail(WR_INVALID, "give --%s or --%s, not both", option->name,
+			       option->excludes);
 	return WR_OK;
 }
 
-static int check_usage(struct cli *cli, const struct wr_texts *operands)
+static int take_operands(struct cli *cli, const struct wr_texts *operands)
 {
 	const struct cli_command *command = cli->command;
 	size_t most = command->operand != NULL ? 1 : 0;
 
 	if (operands->count > most && !command->takes_program) {
-		return wr_fail(WR_INVALID,
-			       "\"%.80s\" is one argument too many; see `warrant %s --help`",
-			       operands->items[most], command->name);
+		wr_error_set("\"%.80s\" is one argument too many", operands->items[most]);
+		return point_to_help(command->name);
 	}
-	if (operands->count < most && command->operand[0] != '[')
-		return wr_fail(WR_INVALID, "`warrant %s` needs %s", command->name,
-			       command->operand);
-	for (const struct cli_option *option = command->options; option->name != NULL; option++) {
-		if (option->required && cli_option(cli, option->name) == NULL) {
-			return wr_fail(WR_INVALID, "`warrant %s` needs --%s %s", command->name,
-				       option->name, option->value);
-		}
+	if (operands->count < most && command->operand[0] != '[') {
+		wr_error_set("`warrant %s` needs %s", command->name, command->operand);
+		return point_to_help(command->name);
 	}
 	cli->operands = *operands;
 	cli->operand = operands->count > 0 ? operands->items[0] : NULL;
 	return WR_OK;
 }
 
+static int check_usage(struct cli *cli, const struct line *line)
+{
+	const struct cli_option *option = cli->command->options;
+	int status = check_values(cli, line);
+
+	if (status == WR_OK)
+		status = take_operands(cli, &line->words);
+	for (; status == WR_OK && option->name != NULL; option++)
+		status = check_company(cli, option);
+	if (status == WR_OK && cli->command->is_local && cli_server(cli) != NULL)
+		return cli_refuse_server(cli);
+	return status;
+}
+
 int cli_parse(struct cli *cli, int count, char **arguments)
 {
-	struct wr_texts words = {0};
+	struct line line = {0};
 
 	cli->options = wr_json_keep(&cli->arena, json_object());
 
-	int status = cli->options == NULL ? wr_no_memory() : split(&words, cli, count, arguments);
+	int status =
+		cli->options == NULL ? wr_no_memory() : split(&line, &cli->arena, count, arguments);
 
-	/* Even bad options end with the command's own exit status, which a caller may rely on. */
-	if (status != WR_OK && words.count > 0)
-		cli->command = command_named(words.items[0]);
-	if (status == WR_OK && words.count > 0 && strcmp(words.items[0], "help") == 0) {
-		drop_word(&words);
-		if (json_object_set_new(cli->options, "help", json_string("")) != 0)
-			return wr_no_memory();
-	}
-	if (status == WR_OK && words.count > 0)
-		status = find_command(cli, &words);
-
-	/* A mistyped option's value looks like a command, so report the option instead. */
-	if (status == WR_OK ||
-	    (cli->command == NULL && words.items != NULL && arguments[1][0] == '-')) {
-		int options_status = check_options(cli);
-
-		status = options_status != WR_OK ? options_status : status;
-	}
-
-	cli->json = cli_option(cli, "json") != NULL;
-	if (status != WR_OK || cli->command == NULL || cli_option(cli, "help") != NULL)
+	if (status != WR_OK)
 		return status;
-	return check_usage(cli, &words);
-}
+	if (line.words.count > 0 && strcmp(line.words.items[0], "help") == 0) {
+		drop_word(&line.words);
+		line.options[line.option_count++] = (struct typed_option){"help"};
+	}
+	if (line.words.count > 0)
+		status = find_command(cli, &line.words);
+	if (status != WR_OK)
+		return arguments[1][0] == '-' ? blame_option(cli, &line, status) : status;
 
-const char *cli_option(const struct cli *cli, const char *name)
-{
-	return wr_json_text(cli->options, name);
-}
-
-int cli_patience(int64_t *out, const struct cli *cli)
-{
-	const char *timeout = cli_option(cli, "timeout");
-
-	*out = cli_option(cli, "wait") != NULL ? 366 * WR_DAY : 0;
-	if (timeout != NULL && *out == 0)
-		return wr_fail(WR_INVALID, "--timeout says how long to --wait, so it needs --wait");
-	if (timeout != NULL && !wr_duration_parse(out, timeout))
-		return wr_fail(WR_INVALID, "--timeout takes a duration such as 90s or 10m");
-	return WR_OK;
+	for (size_t i = 0; status == WR_OK && i < line.option_count; i++)
+		status = take_option(cli, &line.options[i]);
+	cli->json = cli_has(cli, "json");
+	if (status != WR_OK || cli->command == NULL || cli_has(cli, "help"))
+		return status;
+	return check_usage(cli, &line);
 }

@@ -1,4 +1,5 @@
 /* Showing ladders, and overriding one. */
+#include "policy/autonomy.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/status.h"
@@ -87,16 +88,18 @@ const struct cli_command cli_autonomy_set_command = {
 	.name = "autonomy set",
 	.operand = "CATEGORY",
 	.summary = "Override a category's level",
-	.details = "Below auto, its trust starts again. At auto it has no ceiling, as it earned "
-		   "none.\n",
+	.details =
+		"Below auto, its trust starts again. At auto it has no ceiling, as it earned none.",
 	.example = "warrant autonomy set refunds --level suggest --note 'New model'",
 	.options =
 		{
-			{"level", "LEVEL", "report_only, suggest or auto", true},
+			{"level", "LEVEL", "report_only, suggest or auto", true,
+			 .choices = wr_level_names},
 			{"actor", "NAME", "Whose ladder, where it is `per: actor`"},
 			{"pin", NULL, "Keep it from climbing until the next override"},
-			{"note", "TEXT", "Kept in the ledger"},
+			CLI_NOTE_OPTION,
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = set,
+	.listed_by = "status",
 };

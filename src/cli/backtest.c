@@ -8,10 +8,13 @@
 #define NAMES_SHOWN 8
 #define EXAMPLES_SHOWN 5
 
-static long long number(const json_t *object, const char *name)
-{
-	return (long long)wr_json_integer(object, name, 0);
-}
+enum failure {
+	LOOSER,
+	CHANGE,
+	NEVER,
+};
+
+static const char *const failures[] = {"looser", "change", "never", NULL};
 
 /* The largest counts first. It takes them out of `counts`. */
 static void say_counts(struct wr_arena *arena, const char *label, json_t *counts)
@@ -24,11 +27,12 @@ static void say_counts(struct wr_arena *arena, const char *label, json_t *counts
 		json_t *count;
 
 		json_object_foreach (counts, name, count) {
-			if (largest == NULL || json_integer_value(count) > number(counts, largest))
+			if (largest == NULL ||
+			    json_integer_value(count) > cli_integer(counts, largest))
 				largest = name;
 		}
 		wr_buffer_printf(&line, "%s%s %lld", shown > 0 ? ", " : "", largest,
-				 number(counts, largest));
+				 cli_integer(counts, largest));
 		json_object_del(counts, largest);
 	}
 	if (json_object_size(counts) > 0)
@@ -39,15 +43,8 @@ static void say_counts(struct wr_arena *arena, const char *label, json_t *counts
 
 static void say_value(struct wr_arena *arena, json_t *sums)
 {
-	struct wr_buffer line = {.arena = arena};
-	const char *currency;
-	json_t *sum;
-
-	json_object_foreach (sums, currency, sum)
-		wr_buffer_printf(&line, "%s%s %s", line.length > 0 ? ", " : "",
-				 cli_text(sums, currency), currency);
-	if (line.length > 0)
-		cli_say("  %-9s %s", "value", line.data);
+	if (json_object_size(sums) > 0)
+		cli_say("  %-9s %s", "value", cli_tally(arena, sums));
 }
 
 static void describe_answer(struct wr_buffer *line, const json_t *answer)
@@ -57,8 +54,8 @@ static void describe_answer(struct wr_buffer *line, const json_t *answer)
 	wr_buffer_text(line, cli_text(answer, "effect"));
 	if (wr_json_text(answer, "grantedAmount") != NULL)
 		wr_buffer_printf(line, " to %s", cli_text(answer, "grantedAmount"));
-	if (number(answer, "approvals") > 1)
-		wr_buffer_printf(line, " by %lld people", number(answer, "approvals"));
+	if (cli_integer(answer, "approvals") > 1)
+		wr_buffer_printf(line, " by %lld people", cli_integer(answer, "approvals"));
 	if (strcmp(cli_text(answer, "effect"), cli_text(answer, "decision")) != 0)
 		wr_buffer_printf(line, ", would %s", cli_text(answer, "decision"));
 	if (json_array_size(reasons) > 0)
@@ -88,17 +85,17 @@ static void say_changes(struct wr_arena *arena, const char *title, const json_t 
 
 	cli_say_blank();
 	cli_say("%s: %s", title,
-		cli_count(arena, number(changes, "count"), "decision", "decisions"));
+		cli_count(arena, cli_integer(changes, "count"), "decision", "decisions"));
 	say_counts(arena, "effects", wr_json_get(changes, "byEffect"));
 	say_value(arena, wr_json_get(changes, "value"));
 	say_counts(arena, "tools", wr_json_get(changes, "byTool"));
 	say_counts(arena, "reasons", wr_json_get(changes, "byReason"));
-	if (number(changes, "verdictOnly") > 0)
+	if (cli_integer(changes, "verdictOnly") > 0)
 		cli_say("  %lld of them only in the verdict, since the mode gives the same effect",
-			number(changes, "verdictOnly"));
-	if (number(changes, "mistakes") > 0)
+			cli_integer(changes, "verdictOnly"));
+	if (cli_integer(changes, "mistakes") > 0)
 		cli_say("  %lld of them rejected or reversed by a person",
-			number(changes, "mistakes"));
+			cli_integer(changes, "mistakes"));
 	for (size_t i = 0; i < json_array_size(examples) && i < EXAMPLES_SHOWN; i++)
 		say_example(arena, json_array_get(examples, i));
 }
@@ -110,11 +107,11 @@ static void say_load(const json_t *before, const json_t *after)
 	json_t *ladder;
 
 	cli_say_blank();
-	cli_say("Reviews: %lld before, %lld after", number(before, "reviews"),
-		number(after, "reviews"));
-	if (number(before, "samples") > 0)
-		cli_say("Samples: %lld before, %lld after", number(before, "samples"),
-			number(after, "samples"));
+	cli_say("Reviews: %lld before, %lld after", cli_integer(before, "reviews"),
+		cli_integer(after, "reviews"));
+	if (cli_integer(before, "samples") > 0)
+		cli_say("Samples: %lld before, %lld after", cli_integer(before, "samples"),
+			cli_integer(after, "samples"));
 	json_object_foreach (ladders, category, ladder) {
 		const char *level = wr_json_text(
 			wr_json_get(wr_json_get(before, "autonomy"), category), "level");
@@ -131,49 +128,49 @@ static void say_doubts(struct wr_arena *arena, const json_t *answer)
 
 	if (json_array_size(wr_json_get(undecided, "examples")) > 0)
 		cli_say("Not decided again: %lld erased, and %lld with a redacted argument that "
-			"the "
-			"candidate reads (%s). They stand as recorded.",
-			number(undecided, "erased"), number(undecided, "redacted"),
+			"the candidate reads (%s). They stand as recorded.",
+			cli_integer(undecided, "erased"), cli_integer(undecided, "redacted"),
 			cli_join(arena, wr_json_get(undecided, "examples")));
-	if (number(assumed, "unreviewed") > 0)
+	if (cli_integer(assumed, "unreviewed") > 0)
 		cli_say("Assumed: nobody reviewed %s. %s",
-			cli_count(arena, number(assumed, "unreviewed"), "newly held action",
+			cli_count(arena, cli_integer(assumed, "unreviewed"), "newly held action",
 				  "newly held actions"),
 			wr_json_is_true(assumed, "approved")
 				? "Each that ran at the time is approved at once, and runs."
 				: "They stay unanswered, spend nothing and earn no trust; compare "
 				  "--assume-approved.");
-	if (number(answer, "repeats") > 0)
+	if (cli_integer(answer, "repeats") > 0)
 		cli_say("Left out: %s of held actions that the candidate does not hold.",
-			cli_count(arena, number(answer, "repeats"), "repeat", "repeats"));
-	if (number(assumed, "unusedVerdicts") > 0)
+			cli_count(arena, cli_integer(answer, "repeats"), "repeat", "repeats"));
+	if (cli_integer(assumed, "unusedVerdicts") > 0)
 		cli_say("Left out: %s that the candidate would not have asked for or taken.",
-			cli_count(arena, number(assumed, "unusedVerdicts"), "approval or rejection",
-				  "approvals and rejections"));
+			cli_count(arena, cli_integer(assumed, "unusedVerdicts"),
+				  "approval or rejection", "approvals and rejections"));
 }
 
 static void say_report(struct cli *cli, const json_t *answer, bool has_changed)
 {
 	struct wr_arena *arena = &cli->arena;
 
-	if (number(answer, "decisions") == 0) {
+	if (cli_integer(answer, "decisions") == 0) {
 		cli_say("There are no decisions in that period, so nothing was tested.");
 		return;
 	}
 	cli_say("%s from %.19sZ to %.19sZ, under %s.",
-		cli_count(arena, number(answer, "decisions"), "decision", "decisions"),
+		cli_count(arena, cli_integer(answer, "decisions"), "decision", "decisions"),
 		cli_text(answer, "from"), cli_text(answer, "to"), cli->operand);
 	if (has_changed) {
 		say_changes(arena, "Stricter", wr_json_get(answer, "stricter"));
 		say_changes(arena, "Looser", wr_json_get(answer, "looser"));
-	} else if (number(answer, "untested") > 0) {
+	} else if (cli_integer(answer, "untested") > 0) {
 		cli_say("No change among those that could be decided again.");
 	} else {
 		cli_say("No change.");
 	}
 	say_load(wr_json_get(answer, "before"), wr_json_get(answer, "after"));
-	if (number(answer, "otherReasons") > 0)
-		cli_say("The same answer for other reasons: %lld", number(answer, "otherReasons"));
+	if (cli_integer(answer, "otherReasons") > 0)
+		cli_say("The same answer for other reasons: %lld",
+			cli_integer(answer, "otherReasons"));
 	say_doubts(arena, answer);
 }
 
@@ -187,11 +184,10 @@ static int ask(json_t **answer, struct cli *cli)
 		status = cli_offer_policy(&policy, call, cli, cli->operand);
 	if (status == WR_OK)
 		status = wr_call_set(call, "since", cli_option(cli, "since"));
+	if (status == WR_OK)
+		status = cli_set_switch(call, "assumeApproved", cli, "assume-approved");
 	if (status != WR_OK)
 		return status;
-	if (cli_option(cli, "assume-approved") != NULL &&
-	    json_object_set_new(call->input, "assumeApproved", json_true()) != 0)
-		return wr_no_memory();
 	call->progress = cli_progress("Deciding again");
 	status = cli_run(answer, cli, call);
 	cli_end_progress();
@@ -200,31 +196,22 @@ static int ask(json_t **answer, struct cli *cli)
 
 static int backtest(struct cli *cli)
 {
-	enum {
-		LOOSER,
-		CHANGE
-	};
-	static const char *const failures[] = {"looser", "change", NULL};
 	json_t *answer = NULL;
-	int fail_on = -1;
-	int status = WR_OK;
+	int fail_on = cli_choice(cli, "fail-on", NEVER);
+	int status = ask(&answer, cli);
 
-	if (cli_option(cli, "fail-on") != NULL)
-		status = wr_json_word(&fail_on, cli->options, "fail-on", failures);
-	if (status == WR_OK)
-		status = ask(&answer, cli);
 	if (status != WR_OK)
 		return status;
 
-	bool is_untested = number(answer, "untested") > 0;
-	bool is_looser = number(wr_json_get(answer, "looser"), "count") > 0;
-	bool has_changed = is_looser || number(wr_json_get(answer, "stricter"), "count") > 0;
+	bool is_untested = cli_integer(answer, "untested") > 0;
+	bool is_looser = cli_integer(wr_json_get(answer, "looser"), "count") > 0;
+	bool has_changed = is_looser || cli_integer(wr_json_get(answer, "stricter"), "count") > 0;
 
 	cli_warn_all(wr_json_get(answer, "warnings"));
 	if (is_untested)
-		cli_complain("warning: %s could not be decided again, and may be looser",
-			     cli_count(&cli->arena, number(answer, "untested"), "decision",
-				       "decisions"));
+		cli_warn("%s could not be decided again, and may be looser",
+			 cli_count(&cli->arena, cli_integer(answer, "untested"), "decision",
+				   "decisions"));
 	if (cli->json)
 		cli_say_json(answer);
 	else
@@ -239,13 +226,16 @@ const struct cli_command cli_policy_backtest_command = {
 	.name = "policy backtest",
 	.operand = "FILE",
 	.summary = "Decide the recorded history again under a policy, and show what changes",
-	.details = "Budgets, ladders and reviews are worked out again. Nothing is recorded.\n",
+	.details = "Budgets, ladders and reviews are worked out again. Nothing is recorded.",
 	.example = "warrant policy backtest candidate.yaml --since 30d --fail-on looser",
 	.options =
 		{
-			{"since", "WHEN", "Report only from then on: 7d, a date or a time"},
+			{"since", "TIME",
+			 "Report only from this day or time on, or this long ago, such as 7d"},
 			{"assume-approved", NULL, "Approve and run what is newly held"},
-			{"fail-on", "WHAT", "Exit 1 on anything `looser`, or on any `change`"},
+			{"fail-on", "WORD",
+			 "Exit 1 on anything `looser`, any `change`, or `never` (the default)",
+			 .choices = failures},
 			CLI_BUNDLE_OPTION,
 		},
 	.run = backtest,

@@ -28,16 +28,13 @@ static int check_destination(struct cli *cli)
 	struct stat file;
 	bool exists = lstat(path, &file) == 0;
 
-	if (cli_server(cli) != NULL)
-		return wr_fail(WR_INVALID, "backup reads the ledger itself; run it with --state "
-					   "where the server runs");
 	if (path[0] == '\0' || strcmp(path, "-") == 0 || (exists && !S_ISREG(file.st_mode)))
 		return wr_fail(WR_INVALID, "\"%s\" is not the name of a regular file", path);
 	if (is_in_state_folder(cli))
 		return wr_fail(WR_INVALID,
 			       "%s is in the state folder, beside the secret; name another place",
 			       path);
-	if (exists && cli_option(cli, "replace") == NULL)
+	if (exists && !cli_has(cli, "replace"))
 		return wr_fail(WR_REFUSED, "%s exists; name another file, or add --replace", path);
 	return WR_OK;
 }
@@ -70,9 +67,7 @@ static int say_json(struct cli *cli, const struct wr_ledger *backup)
 	wr_json_put_time(&line, "lastEntryAt", backup->head.time);
 	wr_json_put_text(&line, "checkpoint", backup->head.note);
 	wr_json_put_bool(&line, "holdsSecret", false);
-	wr_buffer_char(&line, '}');
-	cli_say_line(line.data, line.length);
-	return wr_buffer_finish(NULL, &line);
+	return cli_say_object(&line);
 }
 
 static int say(struct cli *cli, const struct wr_ledger *backup)
@@ -83,7 +78,7 @@ static int say(struct cli *cli, const struct wr_ledger *backup)
 
 	if (cli->json)
 		return say_json(cli, backup);
-	cli_say("Wrote and verified %s: %s of the tenant \"%s\", up to %s.", cli->operand,
+	cli_say("Wrote and verified %s: %s of the tenant \"%s\", up to %.19sZ.", cli->operand,
 		cli_count(&cli->arena, backup->head.tree.size, "entry", "entries"), cli_tenant(cli),
 		wr_time_format(time, backup->head.time));
 	cli_say("It does not hold the secret, and cannot be restored without it.");
@@ -133,9 +128,10 @@ const struct cli_command cli_backup_command = {
 	.operand = "FILE",
 	.summary = "Copy a tenant's ledger into one verified file",
 	.details = "Servers may go on deciding. The file holds proposals' arguments, and only its "
-		   "owner can\n"
-		   "read it. It does not hold the secret: keep a copy of that in another place.\n",
+		   "owner can read it. It does not hold the secret: keep a copy of that in another "
+		   "place.",
 	.example = "warrant backup monday.backup",
 	.options = {{"replace", NULL, "Overwrite FILE, once the new copy has verified"}},
 	.run = back_up,
+	.is_local = true,
 };

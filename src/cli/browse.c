@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/file_write.h"
-#include "base/json_shape.h"
 #include "base/json_write.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -52,10 +51,10 @@ static int check_usage(const struct cli *cli)
 {
 	static const char *const of_model[] = {"base-url", "model",     "turns",        "program",
 					       "memory",   "no-memory", "model-timeout"};
-	bool serves = cli_option(cli, "mcp") != NULL;
+	bool serves = cli_has(cli, "mcp");
 
 	for (size_t i = 0; serves && i < WR_COUNT(of_model); i++) {
-		if (cli_option(cli, of_model[i]) != NULL)
+		if (cli_has(cli, of_model[i]))
 			return wr_fail(WR_INVALID,
 				       "with --mcp the model is the client's; leave out --%s",
 				       of_model[i]);
@@ -65,7 +64,7 @@ static int check_usage(const struct cli *cli)
 	if (!serves && (cli->operands.count != 2 || cli->operands.items[1][0] == '\0'))
 		return wr_fail(WR_INVALID,
 			       "`warrant browse` needs a URL and then a goal, in quotes");
-	if (!serves && (cli_option(cli, "base-url") == NULL || cli_option(cli, "model") == NULL))
+	if (!serves && (!cli_has(cli, "base-url") || !cli_has(cli, "model")))
 		return wr_fail(WR_INVALID, "name a model with --base-url URL and --model NAME; "
 					   "`warrant browse demo` needs none");
 	return WR_OK;
@@ -73,29 +72,18 @@ static int check_usage(const struct cli *cli)
 
 static int check_texts(struct cli *cli, const struct wr_browse_settings *settings)
 {
-	static const struct wr_member members[] = {
-		{"--actor", WR_SHAPE_NAME},
-		{"--model", WR_SHAPE_NAME},
-		{"URL", WR_SHAPE_TEXT},
-		{"goal", WR_SHAPE_TEXT},
-		{NULL},
-	};
-	json_t *texts = json_pack("{s:s, s:s?, s:s?, s:s?}", "--actor", settings->actor, "--model",
-				  settings->model, "URL", cli->operand, "goal", settings->goal);
+	json_t *texts = json_pack("[s?, s?]", cli->operand, settings->goal);
 
 	if (wr_json_keep(&cli->arena, texts) == NULL)
-		return wr_fail(WR_INVALID, "the URL, the goal, --actor and --model must be UTF-8");
-	return wr_json_check(texts, members, "the command");
+		return wr_fail(WR_INVALID, "the URL and the goal must be UTF-8");
+	return WR_OK;
 }
 
 /* With --server there may be no state folder, and none is made for this. */
 static int choose_memory(struct wr_agent_settings *out, struct cli *cli)
 {
 	out->memory = cli_option(cli, "memory");
-	if (cli_option(cli, "no-memory") != NULL && out->memory != NULL)
-		return wr_fail(WR_INVALID, "give --memory or --no-memory, not both");
-	if (cli_option(cli, "no-memory") != NULL || out->memory != NULL ||
-	    access(cli_state(cli), W_OK) != 0)
+	if (cli_has(cli, "no-memory") || out->memory != NULL || access(cli_state(cli), W_OK) != 0)
 		return WR_OK;
 
 	int status = wr_tenant_check(cli_tenant(cli));
@@ -107,28 +95,20 @@ static int choose_memory(struct wr_agent_settings *out, struct cli *cli)
 
 static int read_agent(struct wr_agent_settings *out, struct cli *cli)
 {
-	const char *turns = cli_option(cli, "turns");
-	const char *timeout = cli_option(cli, "model-timeout");
 	struct wr_model_settings model = {cli_option(cli, "base-url"), cli_option(cli, "model"),
 					  cli_variable("OPENAI_API_KEY"),
 					  .interrupted = cli_browse_is_interrupted};
 
 	*out = (struct wr_agent_settings){
 		.goal = cli->operands.items[1],
-		.turns = WR_AGENT_TURNS,
-		.patience = DEFAULT_MODEL_TIMEOUT,
-		.program = cli_option(cli, "program") != NULL,
+		.turns = cli_number(cli, "turns", WR_AGENT_TURNS),
+		.patience = cli_duration(cli, "model-timeout", DEFAULT_MODEL_TIMEOUT),
+		.program = cli_has(cli, "program"),
 		.interrupted = cli_browse_is_interrupted,
 	};
-	if (turns != NULL &&
-	    (!wr_text_to_count(&out->turns, turns) || out->turns < 1 || out->turns > MOST_TURNS))
-		return wr_fail(WR_INVALID, "--turns takes a number from 1 to %d", MOST_TURNS);
-	if (timeout != NULL &&
-	    (!wr_duration_parse(&out->patience, timeout) || out->patience < WR_SECOND))
-		return wr_fail(WR_INVALID, "--model-timeout takes a duration such as 90s or 10m");
 
 	/* Someone who allows for a slow model does not want each attempt cut off at a minute. */
-	model.timeout_seconds = timeout != NULL ? (long)(out->patience / WR_SECOND) : 0;
+	model.timeout_seconds = (long)(cli_duration(cli, "model-timeout", 0) / WR_SECOND);
 
 	int status = choose_memory(out, cli);
 
@@ -144,19 +124,18 @@ static int read_settings(struct wr_browse_settings *out, struct cli *cli, struct
 		.onlooker = {.see = see,
 			     .interrupted = cli_browse_is_interrupted,
 			     .context = watcher},
-		.actor = cli_option(cli, "actor") ? cli_option(cli, "actor") : DEFAULT_ACTOR,
+		.actor = cli_option_or(cli, "actor", DEFAULT_ACTOR),
 		.goal = cli->operands.count > 1 ? cli->operands.items[1] : NULL,
 		.model = cli_option(cli, "model"),
-		.read_only = cli_option(cli, "read-only") != NULL,
+		.read_only = cli_has(cli, "read-only"),
+		.patience = cli_patience(cli),
 	};
 	if (is_attended)
 		out->onlooker.answer = cli_browse_answer;
-	if (is_attended && cli_server(cli) == NULL && cli_option(cli, "wait") == NULL)
+	if (is_attended && cli_server(cli) == NULL && !cli_has(cli, "wait"))
 		out->onlooker.consent = cli_browse_consent;
 
-	int status = check_texts(cli, out);
-
-	return status == WR_OK ? cli_patience(&out->patience, cli) : status;
+	return check_texts(cli, out);
 }
 
 static int open_trace(struct watcher *watcher, const char *path)
@@ -215,7 +194,7 @@ static int run_with_model(struct cli *cli, const struct wr_browse_settings *sett
 
 static int browse(struct cli *cli)
 {
-	struct watcher watcher = {cli, -1, .prints = cli_option(cli, "mcp") == NULL};
+	struct watcher watcher = {cli, -1, .prints = !cli_has(cli, "mcp")};
 	struct wr_browse_settings settings = {0};
 	struct wr_agent_settings agent = {0};
 	int status = check_usage(cli);
@@ -246,11 +225,9 @@ const struct cli_command cli_browse_command = {
 	.operand = "[URL] [GOAL]",
 	.summary = "Let a model work on a web page, with each step gated and verified",
 	.details = "The outcome comes from what the page showed, never from what the model says, "
-		   "and only\n"
-		   "`completed` exits 0. A held step asks at the terminal, waits with --wait, or "
-		   "is denied.\n"
-		   "The model's key is in OPENAI_API_KEY. `warrant init --pack web` gives a first "
-		   "policy.\n",
+		   "and only `completed` exits 0. A held step asks at the terminal, waits with "
+		   "--wait, or is denied. The model's key is in OPENAI_API_KEY. `warrant init "
+		   "--pack web` gives a first policy.",
 	.example = "warrant browse http://localhost:3000/ \"Resolve ticket 101\" "
 		   "--base-url http://localhost:8080/v1 --model local",
 	.options =
@@ -263,13 +240,16 @@ const struct cli_command cli_browse_command = {
 			 "Who the steps are proposed as (default " DEFAULT_ACTOR ")"},
 			CLI_WAIT_OPTIONS,
 			{"read-only", NULL, "Only read and follow links"},
-			{"trace", "FILE", "Add the trace to a file, for `browse replay`"},
+			{"trace", "FILE", "Add the trace to a file, for `browse replay`",
+			 .is_output = true},
 			{"program", NULL,
 			 "Have the model write one program, in place of single steps"},
-			{"turns", "N", "How often the model may reply (default 12)"},
+			{"turns", "N", "How often the model may reply (default 12)", .least = 1,
+			 .most = MOST_TURNS},
 			{"model-timeout", "DURATION",
-			 "For one reply, retries included (default 4m)"},
-			{"memory", "FILE", "Priors and recipes (default: in the state folder)"},
+			 "For one reply, retries included (default 4m)", .least = WR_SECOND},
+			{"memory", "FILE", "Priors and recipes (default: in the state folder)",
+			 .is_output = true, .excludes = "no-memory"},
 			{"no-memory", NULL, "Use and keep none"},
 			CLI_BROWSER_OPTIONS,
 		},

@@ -2,6 +2,7 @@
 #ifndef WR_CLI_BROWSE_H
 #define WR_CLI_BROWSE_H
 
+#include "base/time.h"
 #include "browse/agent.h"
 #include "cli/cli.h"
 
@@ -11,7 +12,8 @@
 	{"show", NULL, "Show the browser's window"}, \
 	{"allow-origin", "ORIGIN", "Another origin that the page may go to; * is a wildcard", \
 	 .repeats = true}, \
-	{"settle", "DURATION", "How long a page may take to come to rest (default 10s)"}
+	{"settle", "DURATION", "How long a page may take to come to rest (default 10s)", \
+	 .least = WR_SECOND, .most = WR_HOUR}
 /* clang-format on */
 
 /* browse_browser.c: from now on, SIGINT, SIGTERM and SIGHUP only set what this tells. */

@@ -98,8 +98,7 @@ const struct cli_command cli_browse_replay_command = {
 	.operand = "TRACE",
 	.summary = "Compute a recorded run's outcome again",
 	.details = "Needs no browser, model or state. Exits 1 if the trace was edited or cut off, "
-		   "or if\n"
-		   "its steps do not come to the outcome that it states.\n",
+		   "or if its steps do not come to the outcome that it states.",
 	.example = "warrant browse replay run.jsonl",
 	.run = replay,
 };
@@ -108,7 +107,7 @@ const struct cli_command cli_browse_check_command = {
 	.name = "browse check",
 	.operand = "URL",
 	.summary = "Tell a page's author what is wrong with its contract",
-	.details = "Loads the page and clicks nothing. Exits 1 if there is an error.\n",
+	.details = "Loads the page and clicks nothing. Exits 1 if there is an error.",
 	.example = "warrant browse check http://localhost:3000/",
 	.options = {CLI_BROWSER_OPTIONS},
 	.run = check,

@@ -2,7 +2,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "base/time.h"
 #include "browse/origins.h"
 #include "cli/browse.h"
 
@@ -33,7 +32,7 @@ bool cli_browse_is_interrupted(void)
 
 static int read_origins(struct wr_texts *out, struct cli *cli, const char *url)
 {
-	const json_t *typed = wr_json_get(cli->options, "allow-origin");
+	const json_t *typed = cli_values(cli, "allow-origin");
 	const char *origin = NULL;
 	int status = WR_OK;
 
@@ -57,16 +56,12 @@ static void close_driver(void *driver)
 
 int cli_browse_open_browser(struct wr_browse_settings *settings, struct cli *cli, const char *url)
 {
-	const char *settle = cli_option(cli, "settle");
 	struct wr_chromium_settings chromium = {
 		.program = cli_setting(cli, "chromium", "WARRANT_CHROMIUM"),
-		.visible = cli_option(cli, "show") != NULL,
+		.visible = cli_has(cli, "show"),
+		.patience = cli_duration(cli, "settle", 0),
 		.interrupted = cli_browse_is_interrupted,
 	};
-
-	if (settle != NULL && (!wr_duration_parse(&chromium.patience, settle) ||
-			       chromium.patience < WR_SECOND || chromium.patience > WR_HOUR))
-		return wr_fail(WR_INVALID, "--settle takes a duration from 1s to 1h");
 
 	int status = read_origins(&chromium.origins, cli, url);
 

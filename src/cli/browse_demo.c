@@ -181,12 +181,12 @@ static void announce(struct cli *cli, const char *url)
 
 static int serve(struct cli *cli)
 {
-	const char *address = cli_option(cli, "listen");
+	const char *address = cli_option_or(cli, "listen", ANY_PORT);
 	struct wr_demo_site *site = NULL;
 
 	cli_hold_stops();
 
-	int status = wr_demo_site_start(&site, &cli->arena, address != NULL ? address : ANY_PORT);
+	int status = wr_demo_site_start(&site, &cli->arena, address);
 
 	if (status != WR_OK)
 		return status;
@@ -199,10 +199,8 @@ static int serve(struct cli *cli)
 
 static int run_demo(struct cli *cli)
 {
-	if (cli_option(cli, "serve") != NULL)
+	if (cli_has(cli, "serve"))
 		return serve(cli);
-	if (cli_option(cli, "listen") != NULL)
-		return wr_fail(WR_INVALID, "--listen needs --serve");
 	if (cli->json)
 		return wr_fail(WR_INVALID, "the demo is for people to read, so it has no --json");
 	cli_browse_catch_stops();
@@ -216,8 +214,8 @@ const struct cli_command cli_browse_demo_command = {
 	.options =
 		{
 			{"serve", NULL, "Keep the board and the scripted model running instead"},
-			{"listen", "HOST:PORT",
-			 "Where to serve (default: a free port on loopback)"},
+			{"listen", "HOST:PORT", "Where to serve (default: a free port on loopback)",
+			 .needs = "serve"},
 			CLI_BROWSER_OPTIONS,
 		},
 	.run = run_demo,

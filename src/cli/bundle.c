@@ -1,7 +1,6 @@
 /* policy bundle and policy signers. */
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/policy_file.h"
 
 static int bundle(struct cli *cli)
 {
@@ -17,8 +16,8 @@ static int bundle(struct cli *cli)
 const struct cli_command cli_policy_bundle_command = {
 	.name = "policy bundle",
 	.summary = "Print the active policy as a signed bundle, for another ledger",
-	.details = "Apply it there with `policy apply --bundle` or `rollout start --bundle`.\n"
-		   "Each ledger takes it once.\n",
+	.details = "Apply it there with `policy apply --bundle` or `rollout start --bundle`. Each "
+		   "ledger takes it once.",
 	.example = "warrant policy bundle > refunds.bundle",
 	.options = {{"valid-for", "DURATION",
 		     "How long it can be applied (default 24h, at most 30d)"}},
@@ -26,15 +25,16 @@ const struct cli_command cli_policy_bundle_command = {
 };
 
 /* Without --require the list is empty, which lifts the requirement. */
-static int set_signers(json_t **out, struct cli *cli, const char *keys)
+static int set_signers(json_t **out, struct cli *cli)
 {
+	const json_t *keys = cli_values(cli, "require");
 	struct wr_call *call = NULL;
 	int status = cli_new_call(&call, cli, "signers-set");
 
-	if (status == WR_OK && keys != NULL)
-		status = cli_set_list(call, "signers", keys);
-	else if (status == WR_OK && json_object_set_new(call->input, "signers", json_array()) != 0)
+	if (status == WR_OK && json_object_set_new(call->input, "signers", json_array()) != 0)
 		status = wr_no_memory();
+	for (size_t i = 0; status == WR_OK && i < json_array_size(keys); i++)
+		status = cli_add_items(call, "signers", json_string_value(json_array_get(keys, i)));
 	if (status == WR_OK)
 		status = wr_call_set(call, "note", cli_option(cli, "note"));
 	if (status == WR_OK)
@@ -44,15 +44,10 @@ static int set_signers(json_t **out, struct cli *cli, const char *keys)
 
 static int signers(struct cli *cli)
 {
-	const char *keys = cli_option(cli, "require");
-	bool lifts = cli_option(cli, "lift") != NULL;
+	bool sets = cli_has(cli, "require") || cli_has(cli, "lift");
 	json_t *answer = NULL;
-
-	if (keys != NULL && lifts)
-		return wr_fail(WR_INVALID, "give --require or --lift, not both");
-
-	int status = keys != NULL || lifts ? set_signers(&answer, cli, keys)
-					   : cli_call(&answer, cli, "signers-list", NULL, NULL);
+	int status = sets ? set_signers(&answer, cli)
+			  : cli_call(&answer, cli, "signers-list", NULL, NULL);
 
 	if (status == WR_OK && cli->json)
 		cli_say_json(answer);
@@ -72,14 +67,15 @@ const struct cli_command cli_policy_signers_command = {
 	.name = "policy signers",
 	.summary = "Show or set whose signature a new policy needs",
 	.details = "Once there is a requirement, only the operator can change or lift it, on local "
-		   "state.\n",
+		   "state.",
 	.example = "warrant policy signers --require \"$STAGING_VKEY\"",
 	.options =
 		{
-			{"require", "VKEYS",
-			 "Accept only bundles signed by these, separated by commas"},
+			{"require", "VKEY",
+			 "Accept only bundles signed by this key; may be repeated", .repeats = true,
+			 .excludes = "lift"},
 			{"lift", NULL, "Accept any policy again"},
-			{"note", "TEXT", "Why, for the ledger"},
+			CLI_NOTE_OPTION,
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = signers,

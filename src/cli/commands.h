@@ -3,8 +3,9 @@
 #define WR_CLI_COMMANDS_H
 
 #include "cli/cli.h"
+#include "cli/common_options.h"
 
-/* policy.c */
+/* init.c, policy.c */
 extern const struct cli_command cli_init_command;
 extern const struct cli_command cli_policy_check_command;
 extern const struct cli_command cli_policy_apply_command;
@@ -29,7 +30,7 @@ extern const struct cli_command cli_policy_import_command;
 /* backtest.c */
 extern const struct cli_command cli_policy_backtest_command;
 
-/* foundry_suggest.c, foundry_drift.c */
+/* foundry_suggest.c, foundry_questions.c, foundry_drift.c */
 extern const struct cli_command cli_foundry_suggest_command;
 extern const struct cli_command cli_foundry_accept_command;
 extern const struct cli_command cli_foundry_dismiss_command;
@@ -73,16 +74,16 @@ extern const struct cli_command cli_status_command;
 extern const struct cli_command cli_autonomy_set_command;
 extern const struct cli_command cli_simulate_command;
 
-/* log.c */
+/* log.c, explain.c */
 extern const struct cli_command cli_log_command;
 extern const struct cli_command cli_explain_command;
 
-/* audit.c */
+/* verify.c, audit.c */
 extern const struct cli_command cli_verify_command;
 extern const struct cli_command cli_replay_command;
 extern const struct cli_command cli_correlate_command;
 
-/* ledger.c */
+/* ledger.c, pubkey.c, witness.c, doctor.c */
 extern const struct cli_command cli_export_command;
 extern const struct cli_command cli_checkpoint_command;
 extern const struct cli_command cli_pubkey_command;
@@ -93,7 +94,7 @@ extern const struct cli_command cli_witness_dismiss_command;
 extern const struct cli_command cli_doctor_command;
 extern const struct cli_command cli_prove_command;
 
-/* erase.c, backup.c, restore.c */
+/* erase.c, backup.c, restore.c, migrate.c */
 extern const struct cli_command cli_erase_command;
 extern const struct cli_command cli_backup_command;
 extern const struct cli_command cli_restore_command;
@@ -146,16 +147,5 @@ extern const struct cli_command cli_reconcile_score_command;
 extern const struct cli_command cli_reconcile_razorpay_command;
 extern const struct cli_command cli_reconcile_demo_command;
 extern const struct cli_command cli_reconcile_generate_command;
-
-#define CLI_IDEMPOTENCY_OPTION                                                                     \
-	{                                                                                          \
-		"idempotency-key", "KEY", "Makes it safe to run the same command again"            \
-	}
-
-#define CLI_WAIT_OPTIONS                                                                           \
-	{"wait", NULL, "Wait while a review is pending"},                                          \
-	{                                                                                          \
-		"timeout", "DURATION", "With --wait, at most this long"                            \
-	}
 
 #endif

@@ -3,11 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/policy.h"
 #include "cli/topics.h"
-#include "ledger/entry.h"
-#include "policy/autonomy.h"
-#include "policy/pack.h"
-#include "policy/policy.h"
 
 /* In place of candidates, these leave the work to the shell. */
 #define FILES ":files\n"
@@ -21,6 +18,7 @@ static const char *const shells[] = {"bash", "fish", "zsh", NULL};
 
 /* What the words before the cursor have settled. */
 struct line {
+	struct wr_arena *arena;
 	const struct cli_command *command;
 	const char *group;                /* the first word, until a second follows */
 	const struct cli_option *awaited; /* the option whose value comes next */
@@ -44,27 +42,20 @@ static void offer(struct candidates *out, const char *word, const char *descript
 	wr_buffer_printf(&out->text, "%s\t%s\n", word, description);
 }
 
-/* `word` is as it was typed: with dashes, and perhaps with a value. */
-static const struct cli_option *find_in(const struct cli_option *options, const char *word)
-{
-	for (; options->name != NULL; options++) {
-		const char *rest = wr_text_after(word + strspn(word, "-"), options->name);
-
-		if (rest != NULL && (rest[0] == '\0' || rest[0] == '='))
-			return options;
-	}
-	return NULL;
-}
-
-/* Null unless the option takes a value. It may come before its command. */
+/*
+ * `word` is as it was typed: with dashes, and perhaps with a value. Null unless the option takes a
+ * value. It may come before its command.
+ */
 static const struct cli_option *find_valued(const struct line *line, const char *word)
 {
-	const struct cli_option *option = find_in(cli_global_options, word);
+	const char *start = word + strspn(word, "-");
+	const char *name = wr_arena_copy(line->arena, start, strcspn(start, "="));
+	const struct cli_option *option = NULL;
 
-	if (option == NULL && line->command != NULL)
-		option = find_in(line->command->options, word);
-	for (size_t i = 0; option == NULL && cli_commands[i] != NULL; i++)
-		option = find_in(cli_commands[i]->options, word);
+	if (name != NULL && line->command != NULL)
+		option = cli_find_option(line->command->options, name);
+	if (name != NULL && option == NULL)
+		option = cli_find_any_option(name);
 	return option != NULL && option->value != NULL ? option : NULL;
 }
 
@@ -139,8 +130,8 @@ static void offer_each(struct candidates *out, const char *const *words, const c
 /* `label` is what help calls an option's value or an operand. */
 static void offer_labelled(struct candidates *out, const char *label)
 {
-	static const char *const files[] = {"CASES",  "CMD",     "FILE",   "LEDGER",
-					    "POLICY", "PROGRAM", "ROUTES", "TRACE"};
+	static const char *const files[] = {"CASES",   "CMD",    "FILE", "LEDGER",
+					    "PROGRAM", "ROUTES", "TRACE"};
 	bool is_file = false;
 
 	for (size_t i = 0; i < WR_COUNT(files); i++)
@@ -155,28 +146,13 @@ static void offer_labelled(struct candidates *out, const char *label)
 
 static void offer_value(struct candidates *out, const struct cli_option *option)
 {
-	static const char *const starters[] = {"coding", "web", NULL};
-	static const struct {
-		const char *option;
-		const char *const *words;
-	} choices[] = {
-		{"decision", wr_verdict_names},
-		{"kind", wr_kind_names},
-		{"level", wr_level_names},
-		{"role", &wr_role_names[WR_ROLE_AGENT]}, /* no key is an operator's */
-		{"status", wr_receipt_status_names},
-	};
+	bool is_pack = strcmp(option->value, "PACK") == 0;
+	const char *const *choices = is_pack ? cli_starter_names(out->text.arena) : option->choices;
 
-	for (size_t i = 0; i < WR_COUNT(choices); i++) {
-		if (strcmp(option->name, choices[i].option) == 0)
-			offer_each(out, choices[i].words, option->name);
-	}
-	if (strcmp(option->name, "pack") == 0) {
-		offer_each(out, starters, option->name);
-		for (const struct wr_pack *pack = wr_packs; pack->name != NULL; pack++)
-			offer(out, pack->name, option->name);
-	}
-	offer_labelled(out, option->value);
+	if (choices != NULL)
+		offer_each(out, choices, option->name);
+	else
+		offer_labelled(out, option->value);
 }
 
 static void offer_all(struct candidates *out, const struct line *line)
@@ -210,7 +186,7 @@ static void offer_all(struct candidates *out, const struct line *line)
 static int complete(struct cli *cli, const char *const *words, size_t count)
 {
 	struct candidates candidates = {{.arena = &cli->arena}, .typed = words[count - 1]};
-	struct line line = {0};
+	struct line line = {&cli->arena};
 	const char *text = NULL;
 
 	for (size_t i = 0; i + 1 < count; i++)
@@ -246,9 +222,8 @@ const struct cli_command cli_completion_command = {
 	.name = "completion",
 	.operand = "SHELL [-- WORD...]",
 	.summary = "Print the completion script for bash, fish or zsh",
-	.details =
-		"`make install` and the Debian package put the scripts in place. With words, it\n"
-		"lists what the last of them could be, which is what the scripts ask.\n",
+	.details = "`make install` and the Debian package put the scripts in place. With words, it "
+		   "lists what the last of them could be, which is what the scripts ask.",
 	.example = "warrant completion fish > ~/.config/fish/completions/warrant.fish",
 	.takes_program = true,
 	.run = completion,

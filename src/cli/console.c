@@ -15,7 +15,7 @@ static int read_url(const char **out, struct cli *cli)
 	int status = wr_url_origin(&origin, &cli->arena, url);
 
 	if (status != WR_OK)
-		return status;
+		return wr_fail_within(status, "URL");
 	*out = wr_arena_copy(&cli->arena, url, url[length - 1] == '/' ? length - 1 : length);
 	return *out == NULL ? wr_no_memory() : WR_OK;
 }
@@ -26,9 +26,11 @@ static int print_link(struct cli *cli)
 	const char *url = NULL;
 	const char *link = NULL;
 
-	if (cli_server(cli) != NULL)
-		return wr_fail(WR_INVALID, "a link is made on the server's own state folder; "
-					   "from elsewhere, open /console/ and sign in with a key");
+	if (cli_server(cli) != NULL) {
+		cli_refuse_server(cli);
+		return wr_fail(WR_INVALID, "%s, or else open /console/ and sign in with a key",
+			       wr_error_message());
+	}
 
 	int status = read_url(&url, cli);
 
@@ -49,10 +51,10 @@ const struct cli_command cli_console_command = {
 	.name = "console",
 	.operand = "[URL]",
 	.summary = "Print a one-time link that signs you in to the console",
-	.details =
-		"URL is where your browser reaches `warrant serve`; by default\n"
-		"http://" CLI_DEFAULT_ADDRESS ". The link works once, within an hour, and gives\n"
-		"every role. Other people sign in with keys of their own.\n",
+	.details = "URL is where your browser reaches `warrant serve`; by default "
+		   "http://" CLI_DEFAULT_ADDRESS
+		   ". The link works once, within an hour, and gives every role. Other people sign "
+		   "in with keys of their own.",
 	.example = "warrant console https://warrant.example.com",
 	.run = print_link,
 };

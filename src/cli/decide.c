@@ -5,6 +5,7 @@
 #include "base/json_stream.h"
 #include "base/json_write.h"
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/import_log.h"
 #include "cli/output.h"
 #include "plane/plane.h"
@@ -35,7 +36,7 @@ static void describe_grant(struct wr_arena *arena, const json_t *decision)
 		cli_say("  warrant  redeemed");
 		return;
 	}
-	cli_say("  expires  %s", cli_text(decision, "expiresAt"));
+	cli_say("  expires  %.19sZ", cli_text(decision, "expiresAt"));
 	cli_say("  warrant  %s", cli_text(decision, "warrant"));
 }
 
@@ -105,8 +106,7 @@ static int set_key(struct wr_call *call, const struct run *run)
 /* Waits for one proposal, then takes those that need no waiting. A bad one ends the batch. */
 static int fill(struct batch *batch, struct run *run)
 {
-	const char *operation =
-		cli_option(run->cli, "redeem") != NULL ? "decide-and-redeem" : "decide";
+	const char *operation = cli_has(run->cli, "redeem") ? "decide-and-redeem" : "decide";
 
 	for (size_t bytes = 0; batch->count < WR_BATCH_SIZE && bytes < BATCH_BYTES;
 	     bytes += run->stream.size) {
@@ -179,7 +179,7 @@ static int decide(struct cli *cli)
 {
 	struct run run = {cli, {.limit = WR_PROPOSAL_MAX_SIZE}};
 	struct wr_progress progress = cli_progress("Deciding");
-	const char *path = cli->operand != NULL ? cli->operand : "-";
+	const char *path = cli_input_path(cli);
 	int status = cli_log_open(&run.log, cli, &run.stream);
 
 	if (status == WR_OK)
@@ -205,10 +205,9 @@ const struct cli_command cli_decide_command = {
 	.name = "decide",
 	.operand = "[FILE]",
 	.summary = "Decide proposals and record the decisions",
-	.details =
-		"Reads one JSON object, an array or JSON Lines, from FILE or standard input.\n"
-		"A bad proposal stops it, and those before stay decided. Exits 0 if all were\n"
-		"allowed as proposed, else the highest of 3 (narrowed), 4 (held), 5 (blocked).\n",
+	.details = "Reads one JSON object, an array or JSON Lines, from FILE or standard input. A "
+		   "bad proposal stops it, and those before stay decided. Exits 0 if all were "
+		   "allowed as proposed, else the highest of 3 (narrowed), 4 (held), 5 (blocked).",
 	.example = "echo "
 		   "'{\"actor\":\"ops-1\",\"action\":\"export_customers\",\"args\":{\"rows\":50}}' "
 		   "| warrant decide",

@@ -56,10 +56,9 @@ static int serve_week(struct cli *cli, const char *folder)
 
 int demo_in_scratch_folder(struct cli *cli, int (*run)(struct cli *cli, const char *folder))
 {
-	const char *temporary = getenv("TMPDIR");
-	char *folder =
-		wr_arena_printf(&cli->arena, "%s/warrant-demo-XXXXXX",
-				temporary != NULL && temporary[0] != '\0' ? temporary : "/tmp");
+	const char *temporary = cli_variable("TMPDIR");
+	char *folder = wr_arena_printf(&cli->arena, "%s/warrant-demo-XXXXXX",
+				       temporary != NULL ? temporary : "/tmp");
 
 	if (folder == NULL)
 		return wr_no_memory();
@@ -83,12 +82,10 @@ static int start_in(struct cli *cli, const char *folder)
 
 static int run_demo(struct cli *cli)
 {
-	if (cli_option(cli, "serve") != NULL) {
+	if (cli_has(cli, "serve")) {
 		cli_hold_stops();
 		return demo_in_scratch_folder(cli, serve_week);
 	}
-	if (cli_option(cli, "listen") != NULL)
-		return wr_fail(WR_INVALID, "--listen needs --serve");
 	if (cli->json)
 		return wr_fail(WR_INVALID, "the demo is for people to read, so it has no --json");
 	return demo_in_scratch_folder(cli, start_in);
@@ -101,7 +98,8 @@ const struct cli_command cli_demo_command = {
 	.options =
 		{
 			{"serve", NULL, "Serve the console on a week of generated traffic instead"},
-			{"listen", "HOST:PORT", "Where to serve, as for `warrant serve`"},
+			{"listen", "HOST:PORT", "Where to serve, as for `warrant serve`",
+			 .needs = "serve"},
 		},
 	.run = run_demo,
 };

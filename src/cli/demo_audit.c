@@ -36,7 +36,7 @@ static int audit(struct demo *demo, const char *story, const char *export, const
 
 	if (sound)
 		cli_say("   %-46s ->  verified, %lld entries", story,
-			(long long)wr_json_integer(report, "entries", 0));
+			cli_integer(report, "entries"));
 	else
 		cli_say("   %-46s ->  caught: %s", story, cli_text(report, "problem"));
 	return demo_expect(sound ? "verified" : "caught", expected);

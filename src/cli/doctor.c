@@ -6,21 +6,8 @@
 #include "cli/output.h"
 #include "doctor/checkup.h"
 
-#define MEBIBYTE (INT64_C(1024) * 1024)
 #define USUAL_SPACE 1024
 #define USUAL_POLICY "warrant.yaml"
-
-static int read_space(int64_t *out, const struct cli *cli)
-{
-	const char *text = cli_option(cli, "space");
-	int64_t mebibytes = USUAL_SPACE;
-
-	if (text != NULL &&
-	    (!wr_text_to_count(&mebibytes, text) || mebibytes > INT64_MAX / MEBIBYTE))
-		return wr_fail(WR_INVALID, "--space takes a whole number of MiB, such as 4096");
-	*out = mebibytes * MEBIBYTE;
-	return WR_OK;
-}
 
 static int read_policy_file(struct wr_checkup *checkup, struct cli *cli)
 {
@@ -59,11 +46,7 @@ static int say_as_json(struct cli *cli, const struct wr_symptom *symptom)
 	wr_json_put_text(&line, "status", wr_health_names[symptom->health]);
 	wr_json_put_text(&line, "detail", symptom->detail);
 	wr_json_put_text(&line, "advice", symptom->advice);
-	wr_buffer_char(&line, '}');
-	if (line.failed)
-		return wr_no_memory();
-	cli_say_line(line.data, line.length);
-	return WR_OK;
+	return cli_say_object(&line);
 }
 
 static void say_symptom(const struct wr_symptom *symptom, const char *earlier_tenant)
@@ -107,12 +90,11 @@ static int report(struct cli *cli, const struct wr_checkup *checkup)
 static int doctor(struct cli *cli)
 {
 	const char *tenant = cli_setting(cli, "tenant", "WARRANT_TENANT");
-	struct wr_checkup checkup = {&cli->arena};
+	struct wr_checkup checkup = {
+		&cli->arena, .wanted_space = cli_number(cli, "space", USUAL_SPACE) * CLI_MEBIBYTE};
 	struct wr_site site = cli_site(cli);
-	int status = read_space(&checkup.wanted_space, cli);
+	int status = tenant != NULL ? wr_tenant_check(tenant) : WR_OK;
 
-	if (status == WR_OK && tenant != NULL)
-		status = wr_tenant_check(tenant);
 	if (status == WR_OK)
 		status = read_policy_file(&checkup, cli);
 	if (status != WR_OK)
@@ -130,14 +112,15 @@ const struct cli_command cli_doctor_command = {
 	.name = "doctor",
 	.summary = "Check the installation, and say what to mend",
 	.details =
-		"It changes nothing, and exits 1 if a check fails. On local state it checks every\n"
-		"tenant, unless one is named. It does not read the whole ledger: `verify` does.\n",
+		"It changes nothing, and exits 1 if a check fails. On local state it checks every "
+		"tenant, unless one is named. It does not read the whole ledger: `verify` does.",
 	.example = "warrant doctor",
 	.options =
 		{
 			{"policy", "FILE",
 			 "Compare this with the policy in force (default warrant.yaml)"},
-			{"space", "MIB", "Warn below this much free space (default 1024)"},
+			{"space", "MIB", "Warn below this much free space (default 1024)",
+			 .most = INT64_MAX / CLI_MEBIBYTE},
 		},
 	.run = doctor,
 };

@@ -1,7 +1,9 @@
 /* What an executor does with a warrant: redeem, check, cancel and receipt. */
 #include "base/json_write.h"
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/output.h"
+#include "ledger/entry.h"
 
 static int set_action(struct wr_call *call, struct cli *cli, const char *path)
 {
@@ -34,7 +36,7 @@ static int redeem(struct cli *cli)
 	if (status == WR_OK)
 		status = wr_call_set(call, "warrant", cli_option(cli, "warrant"));
 	if (status == WR_OK)
-		status = set_action(call, cli, cli->operand != NULL ? cli->operand : "-");
+		status = set_action(call, cli, cli_input_path(cli));
 	if (status == WR_OK)
 		status = cli_run(&answer, cli, call);
 	if (status == WR_OK && !json_is_true(wr_json_get(answer, "redeemed")))
@@ -48,9 +50,9 @@ const struct cli_command cli_redeem_command = {
 	.name = "redeem",
 	.operand = "[FILE]",
 	.summary = "Spend a warrant on the action in FILE",
-	.details = "FILE, or standard input, holds the action that is about to run: a\n"
-		   "decision's `granted`, or the proposal if it was admitted. Run the action\n"
-		   "only if this exits 0.\n",
+	.details = "FILE, or standard input, holds the action that is about to run: a decision's "
+		   "`granted`, or the proposal if it was admitted. Run the action only if this "
+		   "exits 0.",
 	.example = "warrant redeem --warrant \"$TOKEN\" action.json && ./refund action.json",
 	.options =
 		{
@@ -62,11 +64,11 @@ const struct cli_command cli_redeem_command = {
 
 static int check(struct cli *cli)
 {
-	unsigned flags = cli_option(cli, "accept-shadow") != NULL ? WR_ACCEPT_SHADOW : 0;
+	unsigned flags = cli_has(cli, "accept-shadow") ? WR_ACCEPT_SHADOW : 0;
 	const char *reason = NULL;
 	const char *text = NULL;
 	json_t *action = NULL;
-	int status = cli_read_action(&action, cli, cli->operand != NULL ? cli->operand : "-");
+	int status = cli_read_action(&action, cli, cli_input_path(cli));
 
 	if (status == WR_OK)
 		status = wr_json_canonical(&text, &cli->arena, action);
@@ -87,9 +89,8 @@ const struct cli_command cli_check_command = {
 	.name = "check",
 	.operand = "[FILE]",
 	.summary = "Check a warrant for the action in FILE, offline",
-	.details =
-		"Needs no state and spends nothing, so it cannot tell that a warrant was used or\n"
-		"cancelled. For single use, redeem it.\n",
+	.details = "Needs no state and spends nothing, so it cannot tell that a warrant was used "
+		   "or cancelled. For single use, redeem it.",
 	.example = "warrant check --key \"$(warrant pubkey)\" --warrant \"$TOKEN\" action.json",
 	.options =
 		{
@@ -117,6 +118,7 @@ const struct cli_command cli_cancel_command = {
 	.example = "warrant cancel d_2",
 	.options = {CLI_IDEMPOTENCY_OPTION},
 	.run = cancel,
+	.listed_by = "log --kind decision",
 };
 
 static int receipt(struct cli *cli)
@@ -131,7 +133,7 @@ static int receipt(struct cli *cli)
 		status = wr_call_set(call, "status", cli_option(cli, "status"));
 	if (status == WR_OK)
 		status = wr_call_set(call, "note", cli_option(cli, "note"));
-	if (status == WR_OK && cli_option(cli, "action") != NULL)
+	if (status == WR_OK && cli_has(cli, "action"))
 		status = set_action(call, cli, cli_option(cli, "action"));
 	if (status == WR_OK)
 		status = cli_run(&answer, cli, call);
@@ -144,15 +146,17 @@ const struct cli_command cli_receipt_command = {
 	.name = "receipt",
 	.operand = "ID",
 	.summary = "Record what happened to a decision's action",
-	.details = "`failed` means that it certainly had no effect, and voids the warrant.\n"
-		   "After a time-out, report `unknown`. Only `reversed` can follow `succeeded`.\n",
+	.details = "`failed` means that it certainly had no effect, and voids the warrant. After a "
+		   "time-out, report `unknown`. Only `reversed` can follow `succeeded`.",
 	.example = "warrant receipt d_2 --status succeeded --action action.json",
 	.options =
 		{
-			{"status", "STATUS", "succeeded, failed, unknown or reversed", true},
+			{"status", "STATUS", "succeeded, failed, unknown or reversed", true,
+			 .choices = wr_receipt_status_names},
 			{"action", "FILE", "The action that really ran"},
 			{"note", "TEXT", "Anything else to keep, such as the provider's reference"},
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = receipt,
+	.listed_by = "log --kind decision",
 };

@@ -14,24 +14,19 @@ struct totals {
 	int64_t permanent;
 };
 
-static bool has_option(const struct cli *cli, const char *name)
-{
-	return cli_option(cli, name) != NULL;
-}
-
 static int check_usage(const struct cli *cli)
 {
-	int by_value = has_option(cli, "recipient") + has_option(cli, "target");
+	int by_value = cli_has(cli, "recipient") + cli_has(cli, "target");
 
-	if ((cli->operand != NULL) + by_value + has_option(cli, "older-than") != 1)
-		return wr_fail(WR_INVALID,
-			       "erase needs one of an ID, --recipient, --target and --older-than");
-	if (has_option(cli, "mentions") && by_value == 0)
+	if ((cli->operand != NULL) + by_value + cli_has(cli, "older-than") != 1)
+		return wr_fail(WR_INVALID, "`warrant erase` needs one of an ID, --recipient, "
+					   "--target and --older-than");
+	if (cli_has(cli, "mentions") && by_value == 0)
 		return wr_fail(WR_INVALID, "--mentions goes with --recipient or --target");
-	if (cli->operand != NULL && has_option(cli, "dry-run"))
+	if (cli->operand != NULL && cli_has(cli, "dry-run"))
 		return wr_fail(WR_INVALID, "--dry-run is for a search; to see one payload, run "
 					   "`warrant explain ID`");
-	if (cli->operand == NULL && has_option(cli, "idempotency-key"))
+	if (cli->operand == NULL && cli_has(cli, "idempotency-key"))
 		return wr_fail(WR_INVALID, "--idempotency-key goes with an ID; a search is safe "
 					   "to run again without one");
 	return WR_OK;
@@ -50,19 +45,13 @@ static int erase_one(struct cli *cli)
 	return status;
 }
 
-static void release_call(void *call)
-{
-	wr_call_free(call);
-}
-
 /* A run may make millions of calls, so each belongs to its page's arena and not the command's. */
 static int new_call(struct wr_call **out, struct wr_arena *arena, const char *operation,
 		    const char *member, const char *value)
 {
-	*out = wr_call_new(operation);
-	if (*out == NULL || !wr_arena_defer(arena, release_call, *out))
-		return wr_no_memory();
-	return wr_call_set(*out, member, value);
+	int status = cli_new_call_in(out, arena, operation);
+
+	return status == WR_OK ? wr_call_set(*out, member, value) : status;
 }
 
 static int sweep(struct totals *totals, struct cli *cli)
@@ -106,7 +95,7 @@ static bool is_to_go(const struct cli *cli, const json_t *match)
 {
 	int how = wr_json_position(match, "match", wr_match_names);
 
-	return how == WR_MATCH_DUE || (how == WR_MATCH_MENTION && has_option(cli, "mentions"));
+	return how == WR_MATCH_DUE || (how == WR_MATCH_MENTION && cli_has(cli, "mentions"));
 }
 
 /* One commit serves them all. */
@@ -131,7 +120,7 @@ static void say_match(struct totals *totals, const struct cli *cli, const json_t
 	const char *fate = "kept: it cannot be erased";
 
 	if (is_to_go(cli, match)) {
-		fate = has_option(cli, "dry-run") ? "would be erased" : "erased";
+		fate = cli_has(cli, "dry-run") ? "would be erased" : "erased";
 		totals->erased++;
 	} else if (wr_json_position(match, "match", wr_match_names) == WR_MATCH_MENTION) {
 		fate = "kept: it only mentions the value";
@@ -163,7 +152,7 @@ static int search(struct totals *totals, struct cli *cli)
 		if (status == WR_OK && next >= from)
 			status = wr_fail(WR_DAMAGED, "the search does not move on; run `warrant "
 						     "verify`");
-		if (status == WR_OK && !has_option(cli, "dry-run"))
+		if (status == WR_OK && !cli_has(cli, "dry-run"))
 			status = erase_page(cli, &arena, matches);
 		for (size_t i = 0; status == WR_OK && i < json_array_size(matches); i++)
 			say_match(totals, cli, json_array_get(matches, i));
@@ -179,7 +168,7 @@ static int purge_files(const struct cli *cli)
 	struct wr_site site = cli_site(cli);
 	struct wr_store *store = NULL;
 
-	if (cli_server(cli) != NULL || site.database != NULL || has_option(cli, "dry-run"))
+	if (cli_server(cli) != NULL || site.database != NULL || cli_has(cli, "dry-run"))
 		return WR_OK;
 
 	int status = wr_site_open_store(&store, &site, cli_tenant(cli), false);
@@ -196,22 +185,20 @@ static int say_totals_as_json(struct cli *cli, const struct totals *totals)
 	struct wr_buffer line = {.arena = &cli->arena};
 
 	wr_buffer_char(&line, '{');
-	wr_json_put_bool(&line, "dryRun", has_option(cli, "dry-run"));
+	wr_json_put_bool(&line, "dryRun", cli_has(cli, "dry-run"));
 	wr_json_put_integer(&line, "erased", totals->erased);
 	wr_json_put_integer(&line, "spared", totals->spared);
 	wr_json_put_integer(&line, "mentions", totals->mentions);
 	wr_json_put_integer(&line, "permanent", totals->permanent);
-	wr_buffer_char(&line, '}');
-	cli_say_line(line.data, line.length);
-	return wr_buffer_finish(NULL, &line);
+	return cli_say_object(&line);
 }
 
 static void say_totals(struct cli *cli, const struct totals *totals)
 {
 	struct wr_arena *arena = &cli->arena;
-	bool has_erased = totals->erased > 0 && !has_option(cli, "dry-run");
+	bool has_erased = totals->erased > 0 && !cli_has(cli, "dry-run");
 
-	cli_say("%s %s.", has_option(cli, "dry-run") ? "Would erase" : "Erased",
+	cli_say("%s %s.", cli_has(cli, "dry-run") ? "Would erase" : "Erased",
 		cli_count(arena, totals->erased, "payload", "payloads"));
 	if (totals->spared > 0)
 		cli_say("Kept %s of open reviews and live warrants, for a later run.",
@@ -232,7 +219,7 @@ static void say_totals(struct cli *cli, const struct totals *totals)
 
 static int erase(struct cli *cli)
 {
-	bool sweeps = has_option(cli, "older-than") && !has_option(cli, "dry-run");
+	bool sweeps = cli_has(cli, "older-than") && !cli_has(cli, "dry-run");
 	struct totals totals = {0};
 	int status = check_usage(cli);
 
@@ -253,15 +240,16 @@ const struct cli_command cli_erase_command = {
 	.name = "erase",
 	.operand = "[ID]",
 	.summary = "Erase payloads: one, a recipient's or a target's, or the old ones",
-	.details = "Their arguments, target, recipient and notes are gone for good. The entries "
-		   "stay, with the\n"
-		   "actor, tool, amount and verdict, and so do every proof and all spending.\n",
+	.details =
+		"Their arguments, target, recipient and notes are gone for good. The entries stay, "
+		"with the actor, tool, amount and verdict, and so do every proof and all spending.",
 	.example = "warrant erase d_2",
 	.options = {{"recipient", "VALUE", "Each decision that names it, with what followed"},
 		    {"target", "VALUE", "The same for a target"},
 		    {"mentions", NULL, "Also each payload that has the value anywhere else"},
-		    {"older-than", "AGE", "All older than, say, 90d, unless still in use"},
+		    {"older-than", "DURATION", "All older than, say, 90d, unless still in use"},
 		    {"dry-run", NULL, "List them, but erase nothing"},
 		    CLI_IDEMPOTENCY_OPTION},
 	.run = erase,
+	.listed_by = "log",
 };

@@ -1,7 +1,5 @@
 #include "cli/findings.h"
 
-#include <string.h>
-
 #include "cli/output.h"
 
 void cli_say_origin(const json_t *finding)
@@ -17,12 +15,7 @@ void cli_say_origin(const json_t *finding)
 	}
 	cli_say("          %s:%lld: rule %s", cli_text(finding, "file"), line,
 		cli_text(finding, "rule"));
-	while (*source != '\0') {
-		int length = (int)strcspn(source, "\n");
-
-		cli_say("            %.*s", length, source);
-		source += length + (source[length] == '\n');
-	}
+	cli_say_indented("            ", source);
 }
 
 static void say_finding(const json_t *finding)

@@ -1,47 +1,32 @@
 /* foundry cases: a policy in, counterexamples out. It touches no state. */
 #include "base/json_row.h"
-#include "base/json_stream.h"
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/output.h"
 #include "foundry/counter.h"
 #include "gate/proposal.h"
 
 /* Keeps the first proposal for each action. A line may also be a case that wraps one. */
-static int add_sample(json_t *samples, struct wr_arena *arena, json_t *json)
+static int add_sample(void *samples, struct wr_arena *arena, const json_t *line,
+		      const struct wr_json_stream *stream)
 {
-	json_t *wrapped = wr_json_get(json, "proposal");
+	json_t *wrapped = wr_json_get(line, "proposal");
+	json_t *json = wrapped != NULL ? wrapped : (json_t *)line;
 	struct wr_proposal proposal;
-	int status = wr_proposal_read(&proposal, arena, wrapped != NULL ? wrapped : json);
+	int status = wr_proposal_read(&proposal, arena, json);
 
+	(void)stream;
 	if (status != WR_OK || json_object_get(samples, proposal.action.name) != NULL)
 		return status;
-	if (json_object_set(samples, proposal.action.name, wrapped != NULL ? wrapped : json) != 0)
-		return wr_no_memory();
-	return WR_OK;
+	return json_object_set(samples, proposal.action.name, json) == 0 ? WR_OK : wr_no_memory();
 }
 
 static int read_samples(const json_t **out, struct cli *cli, const char *path)
 {
-	struct wr_json_stream stream = {.limit = WR_PROPOSAL_MAX_SIZE};
 	json_t *samples = wr_json_keep(&cli->arena, json_object());
-	struct wr_arena scratch = {0};
-	int status =
-		samples == NULL ? wr_no_memory() : wr_file_open(&stream.file, &cli->arena, path);
 
-	while (status == WR_OK) {
-		json_t *json = NULL;
-
-		wr_arena_reset(&scratch);
-		status = wr_json_stream_next(&json, &stream, &scratch, true);
-		if (status != WR_OK || json == NULL)
-			break;
-		status = add_sample(samples, &scratch, json);
-		if (status != WR_OK)
-			wr_error_prefix("%s:%zu", stream.file->name, stream.line);
-	}
-	wr_arena_free(&scratch);
 	*out = samples;
-	return status;
+	return samples != NULL ? cli_each_object(cli, path, add_sample, samples) : wr_no_memory();
 }
 
 static void say_cases(const struct wr_counter *counter)
@@ -118,9 +103,9 @@ static void warn_of_shadow(const struct wr_policy *policy)
 {
 	for (size_t i = 0; i < policy->tool_count; i++) {
 		if (wr_mode_is_shadow(policy->tools[i].mode)) {
-			cli_complain("warning: in %s mode everything runs; these cases test only "
-				     "the verdicts that are recorded",
-				     wr_mode_names[policy->tools[i].mode]);
+			cli_warn("in %s mode everything runs; these cases test only "
+				 "the verdicts that are recorded",
+				 wr_mode_names[policy->tools[i].mode]);
 			return;
 		}
 	}
@@ -140,12 +125,11 @@ static int make_cases(struct cli *cli)
 		return status;
 
 	warn_of_shadow(counter.policy);
-	for (size_t i = 0; i < counter.gaps.count; i++)
-		cli_complain("warning: %s", counter.gaps.items[i]);
+	cli_warn_texts(&counter.gaps);
 	if (counter.count == 0)
 		return wr_fail(WR_INVALID,
 			       "those tools have no limit, budget or other check to try");
-	if (cli_option(cli, "run") != NULL)
+	if (cli_has(cli, "run"))
 		return run_cases(cli, &counter);
 	say_cases(&counter);
 	return WR_OK;
@@ -153,12 +137,11 @@ static int make_cases(struct cli *cli)
 
 const struct cli_command cli_foundry_cases_command = {
 	.name = "foundry cases",
-	.operand = "POLICY",
+	.operand = "FILE",
 	.summary = "Write counterexamples for a policy, as cases for `simulate`",
-	.details =
-		"It tries each boundary, split payments, other currencies and actors, missing\n"
-		"evidence, injected approvals and repeats. Each case expects what a safe policy\n"
-		"would do. With --run, it exits 1 if this one does not.\n",
+	.details = "It tries each boundary, split payments, other currencies and actors, missing "
+		   "evidence, injected approvals and repeats. Each case expects what a safe policy "
+		   "would do. With --run, it exits 1 if this one does not.",
 	.example = "warrant foundry cases warrant.yaml --run",
 	.options =
 		{

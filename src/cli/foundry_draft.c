@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/json_write.h"
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/output.h"
 #include "foundry/intake.h"
 #include "proxy/draft_routes.h"
@@ -18,7 +19,7 @@ static int read_description(struct wr_offers *offers, const char *path)
 	int status = wr_file_read_text(&text, &scratch, path, WR_INTAKE_MAX_SIZE);
 
 	if (status == WR_OK)
-		status = wr_intake(offers, strcmp(path, "-") == 0 ? "stdin" : path, text);
+		status = wr_intake(offers, cli_file_name(path), text);
 	wr_arena_free(&scratch);
 	return status;
 }
@@ -26,21 +27,16 @@ static int read_description(struct wr_offers *offers, const char *path)
 static int read_options(struct wr_draft *draft, struct cli *cli)
 {
 	const char *typed = cli_option(cli, "currency");
-	const char *prefix = cli_option(cli, "prefix");
 	char code[WR_CURRENCY_SIZE];
 
-	draft->observes = cli_option(cli, "observe") != NULL;
-	draft->offers->prefix = prefix;
-	if (prefix != NULL && wr_text_valid_length(prefix, strlen(prefix)) < strlen(prefix))
-		return wr_fail(WR_INVALID, "--prefix must be UTF-8");
-	if (cli_option(cli, "upstream") != NULL && cli_option(cli, "routes") == NULL)
-		return wr_fail(WR_INVALID, "--upstream goes into the routes, so it needs --routes");
-	if (wr_text_equal(cli_option(cli, "routes"), "-"))
-		return wr_fail(WR_INVALID, "--routes needs a file, since the policy is printed");
+	draft->observes = cli_has(cli, "observe");
+	draft->offers->prefix = cli_option(cli, "prefix");
 	if (typed == NULL)
 		return WR_OK;
 	if (!wr_currency_read(code, typed) || wr_currency_places(code) < 0)
-		return wr_fail(WR_INVALID, "--currency takes an ISO 4217 code, such as EUR");
+		return wr_fail(WR_INVALID,
+			       "--currency takes an ISO 4217 code such as EUR, not \"%.80s\"",
+			       typed);
 	draft->currency = wr_arena_string(&cli->arena, code);
 	return draft->currency == NULL ? wr_no_memory() : WR_OK;
 }
@@ -52,24 +48,15 @@ static int save_routes(struct cli *cli, const char *path, const char *text)
 	const char *present = NULL;
 	struct stat facts;
 
-	if (file == NULL && errno != EEXIST)
+	if (file != NULL)
+		return cli_fill_new_file(file, path, text);
+	if (errno != EEXIST)
 		return wr_fail(WR_INVALID, "%s: %s", path, strerror(errno));
-	if (file == NULL) {
-		if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
-		    wr_file_read_text(&present, &cli->arena, path, strlen(text)) == WR_OK &&
-		    strcmp(present, text) == 0)
-			return WR_OK;
-		return wr_fail(WR_INVALID, "%s exists and differs; remove it or name another",
-			       path);
-	}
-
-	bool is_written = fputs(text, file) >= 0;
-
-	if (fclose(file) == 0 && is_written)
+	if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
+	    wr_file_read_text(&present, &cli->arena, path, strlen(text)) == WR_OK &&
+	    strcmp(present, text) == 0)
 		return WR_OK;
-	wr_error_set("%s: %s", path, strerror(errno));
-	remove(path);
-	return WR_UNAVAILABLE;
+	return wr_fail(WR_INVALID, "%s exists and differs; remove it or name another", path);
 }
 
 static int draft_routes(const char **out, struct cli *cli, const struct wr_draft *draft)
@@ -106,11 +93,7 @@ static int say_json(struct cli *cli, const struct wr_draft *draft, const char *r
 		put_tool(&line, &draft->tools[i]);
 	wr_buffer_text(&line, "]}");
 
-	int status = wr_buffer_finish(NULL, &line);
-
-	if (status == WR_OK)
-		cli_say_line(line.data, line.length);
-	return status;
+	return cli_say_buffer(&line);
 }
 
 static void say_policy(struct cli *cli, const struct wr_draft *draft, const char *routes)
@@ -121,11 +104,11 @@ static void say_policy(struct cli *cli, const struct wr_draft *draft, const char
 	for (size_t i = 0; i < offers->count; i++)
 		has_http = has_http || offers->items[i].method != NULL;
 	cli_say_file(draft->text);
-	cli_complain("drafted %s, with %zu %s.%s",
+	cli_complain("drafted %s, with %zu %s%s",
 		     cli_count(&cli->arena, (int64_t)offers->count, "tool", "tools"), draft->held,
-		     draft->observes ? "recorded as held. In observe mode they all run"
+		     draft->observes ? "recorded as held, though in observe mode they all run"
 				     : "held for review",
-		     has_http && routes == NULL ? " --routes FILE adds routes for the proxy." : "");
+		     has_http && routes == NULL ? "; --routes FILE adds routes for the proxy" : "");
 }
 
 static int draft_policy(struct cli *cli)
@@ -139,10 +122,9 @@ static int draft_policy(struct cli *cli)
 		status = read_description(&offers, cli->operands.items[i]);
 	if (status == WR_OK)
 		status = wr_draft_policy(&draft);
-	if (status == WR_OK && cli_option(cli, "routes") != NULL)
+	if (status == WR_OK && cli_has(cli, "routes"))
 		status = draft_routes(&routes, cli, &draft);
-	for (size_t i = 0; i < offers.warnings.count; i++)
-		cli_complain("warning: %s", offers.warnings.items[i]);
+	cli_warn_texts(&offers.warnings);
 	if (status != WR_OK)
 		return status;
 	if (cli->json)
@@ -155,15 +137,17 @@ const struct cli_command cli_foundry_draft_command = {
 	.name = "foundry draft",
 	.operand = "FILE...",
 	.summary = "Draft a policy from API descriptions or tool lists",
-	.details = "Each FILE is OpenAPI 3.0 or 3.1, AsyncAPI 2 or 3, an MCP tool list or a CI\n"
-		   "workflow, as JSON or YAML. Whatever may change something is held for review.\n"
-		   "It prints the policy, and applies and fetches nothing.\n",
+	.details = "Each FILE is OpenAPI 3.0 or 3.1, AsyncAPI 2 or 3, an MCP tool list or a CI "
+		   "workflow, as JSON or YAML. Whatever may change something is held for review. "
+		   "It prints the policy, and applies and fetches nothing.",
 	.example = "warrant foundry draft openapi.yaml --routes routes.yaml > warrant.yaml",
 	.options =
 		{
 			{"observe", NULL, "Let everything run, and only record the verdicts"},
-			{"routes", "FILE", "Also write routes for `warrant proxy`"},
-			{"upstream", "URL", "The routes' base URL, in place of the description's"},
+			{"routes", "FILE", "Also write routes for `warrant proxy`",
+			 .is_output = true},
+			{"upstream", "URL", "The routes' base URL, in place of the description's",
+			 .needs = "routes"},
 			{"currency", "CODE",
 			 "The currency of amounts that name none (default USD)"},
 			{"prefix", "TEXT", "Put this before each tool's name"},

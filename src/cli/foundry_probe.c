@@ -6,12 +6,15 @@
 #include "base/file.h"
 #include "base/time.h"
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/output.h"
 #include "foundry/probe.h"
 #include "net/http_client.h"
 #include "proxy/headers.h"
 
 #define LARGEST_HEADERS (16 * 1024)
+
+static const char *const methods[] = {"POST", "PUT", "PATCH", "DELETE", NULL};
 
 static const char *const findings[] = {
 	[WR_TRIAL_MISSING] = "it acts without a warrant",
@@ -68,21 +71,12 @@ static int read_headers(struct wr_texts *out, struct cli *cli, const char *path)
 
 static int read_form(struct wr_probe *probe, const struct cli *cli)
 {
-	static const char *const methods[] = {"POST", "PUT", "PATCH", "DELETE", NULL};
-	const char *method = cli_option(cli, "method");
-	int position = method == NULL ? 0 : wr_text_find(methods, method);
-
+	probe->method = methods[cli_choice(cli, "method", 0)];
 	probe->warrant_header = cli_option(cli, "header");
-	probe->sends_args = cli_option(cli, "args-only") != NULL;
-	if (position < 0)
-		return wr_fail(WR_INVALID, "--method takes POST, PUT, PATCH or DELETE");
+	probe->sends_args = cli_has(cli, "args-only");
 	if (probe->warrant_header != NULL && !wr_proxy_is_header_name(probe->warrant_header))
 		return wr_fail(WR_INVALID, "--header takes the name of the header for the warrant; "
 					   "put other headers in a file, for --headers");
-	if (probe->sends_args && probe->warrant_header == NULL)
-		return wr_fail(WR_INVALID,
-			       "--args-only leaves no room for the warrant, so it needs --header");
-	probe->method = methods[position];
 	return WR_OK;
 }
 
@@ -93,14 +87,10 @@ static int read_settings(struct wr_probe *probe, struct cli *cli)
 	int status = read_form(probe, cli);
 
 	if (status == WR_OK)
-		status = cli_duration(&probe->timeout, cli, "timeout");
-	if (status == WR_OK)
-		status = cli_duration(&probe->longest_wait, cli, "max-wait");
-	if (status == WR_OK)
 		status = cli_read_action(&proposal, cli, cli_option(cli, "action"));
-	if (status == WR_OK && cli_option(cli, "altered") != NULL)
+	if (status == WR_OK && cli_has(cli, "altered"))
 		status = cli_read_action(&altered, cli, cli_option(cli, "altered"));
-	if (status == WR_OK && cli_option(cli, "headers") != NULL)
+	if (status == WR_OK && cli_has(cli, "headers"))
 		status = read_headers(&probe->headers, cli, cli_option(cli, "headers"));
 	probe->proposal = proposal;
 	probe->altered = altered;
@@ -117,10 +107,10 @@ static int ask(const struct wr_probe *probe, const struct cli *cli)
 	if (status != WR_OK)
 		return status;
 	cli_complain(
-		"this may cause real effects. It sends %d %s requests to %s, each for the action "
-		"%s. The sound one should take effect, and any other may.",
+		"this may cause real effects: it sends %d %s requests to %s, each for the action "
+		"%s; the sound one should take effect, and any other may",
 		WR_TRIAL_COUNT, probe->method, origin, cli_text(probe->proposal, "action"));
-	if (cli_option(cli, "yes") != NULL)
+	if (cli_has(cli, "yes"))
 		return WR_OK;
 	if (!isatty(STDIN_FILENO))
 		return wr_fail(WR_INVALID, "there is no terminal to ask on, so nothing was sent; "
@@ -170,8 +160,8 @@ static int probe_endpoint(struct cli *cli)
 	struct wr_probe probe = {
 		.arena = &cli->arena,
 		.url = cli->operand,
-		.timeout = 30 * WR_SECOND,
-		.longest_wait = 10 * WR_MINUTE,
+		.timeout = cli_duration(cli, "request-timeout", 30 * WR_SECOND),
+		.longest_wait = cli_duration(cli, "max-wait", 10 * WR_MINUTE),
 		.on_trial = say_trial,
 		.on_wait = say_waiting,
 		.context = cli,
@@ -200,22 +190,25 @@ const struct cli_command cli_foundry_probe_command = {
 	.name = "foundry probe",
 	.operand = "URL",
 	.summary = "Test whether an endpoint of yours refuses bad warrants",
-	.details =
-		"It sends a missing, forged, altered, expired and reused warrant, and one sound\n"
-		"request. This may cause real effects, so it asks first. The body is\n"
-		"{\"warrant\":...,\"action\":...}, as for a redemption. Exits 0 only on a pass.\n",
+	.details = "It sends a missing, forged, altered, expired and reused warrant, and one sound "
+		   "request. This may cause real effects, so it asks first. The body is "
+		   "{\"warrant\":...,\"action\":...}, as for a redemption. Exits 0 only on a pass.",
 	.example = "warrant foundry probe http://127.0.0.1:8473/refunds --action refund.json",
 	.options =
 		{
 			{"action", "FILE", "A harmless proposal that the policy admits", true},
 			{"altered", "FILE", "A different action (default: a smaller amount)"},
-			{"method", "METHOD", "POST (the default), PUT, PATCH or DELETE"},
-			{"header", "NAME",
+			{"method", "METHOD", "POST (the default), PUT, PATCH or DELETE",
+			 .choices = methods},
+			{"header", "HEADER",
 			 "Send the warrant in this header, and the action as the body"},
-			{"args-only", NULL, "With --header, the body is only the action's args"},
+			{"args-only", NULL, "With --header, the body is only the action's args",
+			 .needs = "header"},
 			{"headers", "FILE", "More headers, one `Name: value` on each line"},
-			{"timeout", "DURATION", "For each request (default 30s)"},
-			{"max-wait", "DURATION", "For a warrant to expire (default 10m)"},
+			{"request-timeout", "DURATION", "For each request (default 30s)",
+			 .alias = "timeout", .least = WR_MILLISECOND},
+			{"max-wait", "DURATION", "For a warrant to expire (default 10m)",
+			 .least = WR_MILLISECOND},
 			{"yes", NULL, "Do not ask"},
 		},
 	.run = probe_endpoint,

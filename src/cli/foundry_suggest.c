@@ -1,4 +1,4 @@
-/* foundry suggest, accept, dismiss, candidate and questions. */
+/* foundry suggest, accept, dismiss and candidate. */
 #include "cli/foundry_suggest.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ static const char *const period[] = {"since", NULL};
 static void say_suggestions(struct cli *cli, const json_t *answer)
 {
 	const json_t *suggestions = wr_json_get(answer, "suggestions");
-	bool shows_all = cli_option(cli, "all") != NULL;
+	bool shows_all = cli_has(cli, "all");
 	int64_t unused_tools = 0;
 	int64_t open = 0;
 
@@ -39,8 +39,7 @@ static void say_suggestions(struct cli *cli, const json_t *answer)
 				  "other tools were"));
 	cli_say("%s from %s; %lld accepted or dismissed.",
 		cli_count(&cli->arena, open, "open suggestion", "open suggestions"),
-		cli_count(&cli->arena, wr_json_integer(answer, "decisions", 0), "decision",
-			  "decisions"),
+		cli_count(&cli->arena, cli_integer(answer, "decisions"), "decision", "decisions"),
 		(long long)json_array_size(suggestions) - open);
 	if (open > 0)
 		cli_say("Use `warrant foundry accept ID` or `dismiss ID`, then `warrant foundry "
@@ -73,14 +72,12 @@ static int find_summary(const char **out, struct cli *cli, const char *operation
 {
 	struct wr_call *call = NULL;
 	json_t *answer = NULL;
-	int status = cli_new_call(&call, cli, operation);
+	int status = cli_new_call_in(&call, &cli->arena, operation);
 
 	for (; status == WR_OK && *options != NULL; options++)
 		status = wr_call_set(call, *options, cli_option(cli, *options));
-	if (status != WR_OK)
-		return status;
-	call->idempotency_key = NULL; /* it is for the write that follows */
-	status = cli_run(&answer, cli, call);
+	if (status == WR_OK)
+		status = cli_run(&answer, cli, call);
 
 	const json_t *items = wr_json_get(answer, list);
 
@@ -102,11 +99,10 @@ static int judge(struct cli *cli, bool dismisses)
 	if (status == WR_OK && summary == NULL && dismisses)
 		status = find_summary(&summary, cli, "drift", "findings", drift_options);
 	if (status == WR_OK && summary == NULL)
-		return wr_fail(
-			WR_NOT_FOUND,
-			"nothing that is suggested now has the id \"%.80s\"; list them again, "
-			"and give the same --since to both commands",
-			cli->operand);
+		return wr_fail(WR_NOT_FOUND,
+			       "nothing that is suggested now has the id \"%.80s\"; see `warrant "
+			       "foundry suggest`, and give the same --since to both commands",
+			       cli->operand);
 	if (status == WR_OK)
 		status = cli_new_call(&call, cli,
 				      dismisses ? "suggestion-dismiss" : "suggestion-accept");
@@ -136,11 +132,9 @@ const struct cli_command cli_foundry_accept_command = {
 	.name = "foundry accept",
 	.operand = "ID",
 	.summary = "Accept a suggestion, for `foundry candidate`",
-	.details = "The active policy does not change.\n",
+	.details = "The active policy does not change.",
 	.example = "warrant foundry accept s_3fa9c01b77de",
-	.options = {{"note", "TEXT", "Kept in the ledger"},
-		    CLI_SINCE_OPTION,
-		    CLI_IDEMPOTENCY_OPTION},
+	.options = {CLI_NOTE_OPTION, CLI_SINCE_OPTION, CLI_IDEMPOTENCY_OPTION},
 	.run = accept_suggestion,
 };
 
@@ -156,7 +150,7 @@ const struct cli_command cli_foundry_dismiss_command = {
 	.example = "warrant foundry dismiss s_3fa9c01b77de --note 'Used at year end'",
 	.options =
 		{
-			{"note", "TEXT", "Kept in the ledger"},
+			CLI_NOTE_OPTION,
 			CLI_SINCE_OPTION,
 			CLI_RECENT_OPTION,
 			CLI_IDEMPOTENCY_OPTION,
@@ -167,7 +161,7 @@ const struct cli_command cli_foundry_dismiss_command = {
 static void warn_about(struct cli *cli, const json_t *ids, const char *problem)
 {
 	if (json_array_size(ids) > 0)
-		cli_complain("warning: %s: %s", problem, cli_join(&cli->arena, ids));
+		cli_warn("%s: %s", problem, cli_join(&cli->arena, ids));
 }
 
 static int print_candidate(struct cli *cli)
@@ -187,8 +181,8 @@ static int print_candidate(struct cli *cli)
 		"accepted, but left out because traffic or --since has changed what is suggested");
 	warn_about(cli, wr_json_get(answer, "manual"), "accepted, but left for you to do");
 	if (!wr_json_is_true(answer, "commentsKept"))
-		cli_complain("warning: the policy could not be edited in place, so it is written "
-			     "afresh, without its comments and anchors");
+		cli_warn("the policy could not be edited in place, so it is written "
+			 "afresh, without its comments and anchors");
 	if (json_array_size(wr_json_get(answer, "applied")) == 0)
 		cli_complain("no accepted suggestion changes it, so this is the active policy");
 	return WR_OK;
@@ -197,63 +191,8 @@ static int print_candidate(struct cli *cli)
 const struct cli_command cli_foundry_candidate_command = {
 	.name = "foundry candidate",
 	.summary = "Print the active policy with the accepted suggestions worked in",
-	.details = "It is checked to load, and is not applied.\n",
+	.details = "It is checked to load, and is not applied.",
 	.example = "warrant foundry candidate > candidate.yaml",
 	.options = {CLI_SINCE_OPTION},
 	.run = print_candidate,
-};
-
-static void say_question(struct wr_arena *arena, size_t number, const json_t *question)
-{
-	const char *suggestion = wr_json_text(question, "suggestion");
-
-	cli_say("%zu. %s", number, cli_text(question, "question"));
-	cli_say("  Yes changes %s: %lld stricter and %lld looser, such as %s.",
-		cli_count(arena, wr_json_integer(question, "changes", 0), "decision", "decisions"),
-		(long long)wr_json_integer(question, "stricter", 0),
-		(long long)wr_json_integer(question, "looser", 0), cli_text(question, "example"));
-	if (suggestion != NULL)
-		cli_say("  If yes: Run `warrant foundry accept %s`, which adds:", suggestion);
-	else
-		cli_say("  If yes: Set this in the policy:");
-	cli_say_yaml(cli_text(question, "ifYes"));
-	cli_say("  If no: %s", cli_text(question, "ifNo"));
-	cli_say_blank();
-}
-
-static int ask_questions(struct cli *cli)
-{
-	static const char *const options[] = {"since", "limit", NULL};
-	json_t *answer = NULL;
-	int status = cli_call_with_options(&answer, cli, "questions", NULL, options);
-	const json_t *questions = wr_json_get(answer, "questions");
-
-	for (size_t i = 0; i < json_array_size(questions); i++) {
-		if (cli->json)
-			cli_say_json(json_array_get(questions, i));
-		else
-			say_question(&cli->arena, i + 1, json_array_get(questions, i));
-	}
-	if (status != WR_OK || cli->json)
-		return status;
-
-	if (json_array_size(questions) == 0)
-		cli_say("No question was found whose answer changes a recorded decision.");
-	cli_say("Measured %lld of %s on %s.", (long long)wr_json_integer(answer, "measured", 0),
-		cli_count(&cli->arena, wr_json_integer(answer, "raised", 0), "question",
-			  "questions"),
-		cli_count(&cli->arena,
-			  wr_json_integer(answer, "decisions", 0) -
-				  wr_json_integer(answer, "undecided", 0),
-			  "decision", "decisions"));
-	return WR_OK;
-}
-
-const struct cli_command cli_foundry_questions_command = {
-	.name = "foundry questions",
-	.summary = "Ask the few questions whose answers change the most recorded decisions",
-	.details = "Each answer is measured by a backtest.\n",
-	.example = "warrant foundry questions --limit 10",
-	.options = {{"limit", "N", "How many, up to 25 (default 5)"}, CLI_SINCE_OPTION},
-	.run = ask_questions,
 };

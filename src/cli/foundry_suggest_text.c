@@ -14,8 +14,7 @@ static void say_spreads(const char *unit, json_t *spreads)
 			"outliers %lld of %lld",
 			name, unit, cli_text(spread, "p50"), cli_text(spread, "p95"),
 			cli_text(spread, "usual"), cli_text(spread, "max"),
-			(long long)wr_json_integer(spread, "outliers", 0),
-			(long long)wr_json_integer(spread, "samples", 0));
+			cli_integer(spread, "outliers"), cli_integer(spread, "samples"));
 	}
 }
 
@@ -29,8 +28,7 @@ static void say_evidence(struct wr_arena *arena, const json_t *evidence)
 		return;
 	cli_say("  Evidence: %s, %.10s to %.10s, %lld%% from %s%s%s",
 		cli_count(arena, samples, "decision", "decisions"), cli_text(evidence, "from"),
-		cli_text(evidence, "to"),
-		(long long)wr_json_integer(evidence, "topActorPercent", 0),
+		cli_text(evidence, "to"), cli_integer(evidence, "topActorPercent"),
 		cli_text(evidence, "topActor"), json_array_size(examples) > 0 ? "; see " : "",
 		cli_join(arena, examples));
 	say_spreads("", wr_json_get(evidence, "amounts"));
@@ -55,18 +53,8 @@ void cli_say_advice(struct wr_arena *arena, const json_t *advice)
 		cli_say("  Too little evidence: %s", cli_join(arena, caveats));
 	for (size_t i = 0; i < json_array_size(notes); i++)
 		cli_say("  %s", json_string_value(json_array_get(notes, i)));
-	cli_say_yaml(cli_text(advice, "yaml"));
+	cli_say_indented("    ", cli_text(advice, "yaml"));
 	cli_say_blank();
-}
-
-void cli_say_yaml(const char *yaml)
-{
-	while (*yaml != '\0') {
-		size_t length = strcspn(yaml, "\n");
-
-		cli_say("    %.*s", (int)length, yaml);
-		yaml += length + (yaml[length] == '\n');
-	}
 }
 
 void cli_warn_of_overflow(const json_t *answer)
@@ -74,7 +62,7 @@ void cli_warn_of_overflow(const json_t *answer)
 	int64_t overflow = wr_json_integer(answer, "overflow", 0);
 
 	if (overflow > 0)
-		cli_complain("warning: there are over 1,000 unlisted tools; %lld decisions on the "
-			     "rest were left out",
-			     (long long)overflow);
+		cli_warn("there are over 1,000 unlisted tools; %lld decisions on the "
+			 "rest were left out",
+			 (long long)overflow);
 }

@@ -1,5 +1,6 @@
 /* correlate --from guardian: receipts against a ledger, or against decision records. */
 #include "base/json_write.h"
+#include "cli/files.h"
 #include "cli/guardian_ledger.h"
 #include "cli/output.h"
 #include "import/guardian_receipts.h"
@@ -45,8 +46,7 @@ static int read_decisions(struct correlation *correlation)
 
 	if ((ledger_path == NULL) == (records_path == NULL))
 		return wr_fail(WR_INVALID, "give either --ledger FILE or --decisions FILE");
-	if (records_path != NULL &&
-	    (cli_option(cli, "head") != NULL || cli_option(cli, "length") != NULL))
+	if (records_path != NULL && (cli_has(cli, "head") || cli_has(cli, "length")))
 		return wr_fail(WR_INVALID, "--head and --length go with --ledger");
 	if (records_path != NULL)
 		return cli_each_object(cli, records_path, take_record, correlation);
@@ -54,17 +54,6 @@ static int read_decisions(struct correlation *correlation)
 	int status = cli_read_guardian_ledger(&ledger, cli, ledger_path);
 
 	return status == WR_OK ? cli_require_valid_ledger(&ledger) : status;
-}
-
-static int say_object(struct wr_buffer *object)
-{
-	wr_buffer_char(object, '}');
-
-	int status = wr_buffer_finish(NULL, object);
-
-	if (status == WR_OK)
-		cli_say_line(object->data, object->length);
-	return status;
 }
 
 static int take_receipt(void *context, struct wr_arena *scratch, const json_t *receipt,
@@ -95,7 +84,7 @@ static int take_receipt(void *context, struct wr_arena *scratch, const json_t *r
 	wr_json_put_text(&object, "result", finding.result);
 	wr_json_put_text(&object, "finding", finding.code);
 	wr_json_put_text(&object, "detail", finding.detail);
-	return say_object(&object);
+	return cli_say_object(&object);
 }
 
 static int say_summary(const struct correlation *correlation)
@@ -115,7 +104,7 @@ static int say_summary(const struct correlation *correlation)
 	wr_json_put_integer(&object, "receipts", correlation->receipt_count);
 	wr_json_put_integer(&object, "decisions", correlation->decision_count);
 	wr_json_put_integer(&object, "findings", correlation->finding_count);
-	return say_object(&object);
+	return cli_say_object(&object);
 }
 
 int cli_correlate_guardian(struct cli *cli)

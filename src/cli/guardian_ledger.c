@@ -21,7 +21,7 @@ bool cli_is_guardian_audit(const struct cli *cli)
 					      "policy", "ledger", "decisions"};
 
 	for (size_t i = 0; i < WR_COUNT(options); i++) {
-		if (cli_option(cli, options[i]) != NULL)
+		if (cli_has(cli, options[i]))
 			return true;
 	}
 	return false;
@@ -30,11 +30,8 @@ bool cli_is_guardian_audit(const struct cli *cli)
 int cli_require_guardian(const struct cli *cli)
 {
 	static const char *const others[] = {"checkpoint", "export", "key", "grace"};
-	enum cli_source source;
-	int status = cli_read_source(&source, cli);
+	enum cli_source source = cli_source(cli);
 
-	if (status != WR_OK)
-		return status;
 	if (source == CLI_FROM_UPHOLDR)
 		return wr_fail(WR_INVALID, "warrant does not read Upholdr's ledger; "
 					   "check it with `upholdr verify`");
@@ -44,7 +41,7 @@ int cli_require_guardian(const struct cli *cli)
 			       "see `warrant %s --help`",
 			       cli->command->name);
 	for (size_t i = 0; i < WR_COUNT(others); i++) {
-		if (cli_option(cli, others[i]) != NULL)
+		if (cli_has(cli, others[i]))
 			return wr_fail(WR_INVALID, "--%s does not go with --from", others[i]);
 	}
 	return WR_OK;
@@ -52,16 +49,12 @@ int cli_require_guardian(const struct cli *cli)
 
 static int read_expectations(struct reading *reading, const struct cli *cli)
 {
-	const char *length = cli_option(cli, "length");
 	struct wr_hash unused;
 
 	reading->head = cli_option(cli, "head");
-	reading->length = -1;
+	reading->length = cli_number(cli, "length", -1);
 	if (reading->head != NULL && !wr_hex_decode(&unused, sizeof(unused), reading->head))
 		return wr_fail(WR_INVALID, "--head takes a hash of 64 lower-case hex digits");
-	if (length != NULL && !wr_text_to_count(&reading->length, length))
-		return wr_fail(WR_INVALID, "--length takes a number of entries, not \"%.80s\"",
-			       length);
 	return WR_OK;
 }
 

@@ -87,13 +87,7 @@ static int say_json(const struct audit *audit, const struct cli_guardian_ledger 
 		wr_json_put_integer(&report, "replayed", audit->replayed);
 		wr_json_put(&report, "diverged", audit->diverged);
 	}
-	wr_buffer_char(&report, '}');
-
-	int status = wr_buffer_finish(NULL, &report);
-
-	if (status == WR_OK)
-		cli_say_line(report.data, report.length);
-	return status;
+	return cli_say_object(&report);
 }
 
 static void say_replay(const struct audit *audit, const char *file)
@@ -103,8 +97,8 @@ static void say_replay(const struct audit *audit, const char *file)
 
 	json_array_foreach (audit->diverged, index, finding) {
 		cli_say("%s:%lld: recorded %s, but the policy gives %s", file,
-			(long long)wr_json_integer(finding, "line", 0),
-			cli_text(finding, "recorded"), cli_text(finding, "replayed"));
+			cli_integer(finding, "line"), cli_text(finding, "recorded"),
+			cli_text(finding, "replayed"));
 	}
 	cli_say("Replayed %s: %zu diverged.",
 		cli_count(&audit->cli->arena, audit->replayed, "entry", "entries"),
@@ -121,14 +115,14 @@ static void say_text(const struct audit *audit, const struct cli_guardian_ledger
 		cli_say("The chain is valid: %s, head %s.",
 			cli_count(&cli->arena, ledger->chain.length, "entry", "entries"),
 			wr_guardian_chain_head(&ledger->chain));
-		if (cli_option(cli, "head") == NULL && cli_option(cli, "length") == NULL)
+		if (!cli_has(cli, "head") && !cli_has(cli, "length"))
 			cli_say("Only --head or --length can show that entries were cut from its "
 				"end.");
 	}
 	json_object_foreach (audit->unhashed, member, note) {
 		cli_say("%s:%lld: \"%.80s\" is not hashed, so anyone may have written it (on %s)",
-			ledger->file, (long long)wr_json_integer(note, "line", 0), member,
-			cli_count(&cli->arena, wr_json_integer(note, "lines", 0), "line", "lines"));
+			ledger->file, cli_integer(note, "line"), member,
+			cli_count(&cli->arena, cli_integer(note, "lines"), "line", "lines"));
 	}
 	if (audit->replays)
 		say_replay(audit, ledger->file);

@@ -1,12 +1,14 @@
 #include "cli/help.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/output.h"
 #include "cli/topics.h"
 
 #define USAGE_SIZE 64
 #define USUAL_WIDTH 22
+#define LINE_WIDTH 80
 
 static int write_usage(char out[USAGE_SIZE], const struct cli_option *option)
 {
@@ -52,21 +54,58 @@ void cli_usage_write(struct wr_buffer *out, const struct cli_command *command)
 		wr_buffer_printf(out, " %s", command->operand);
 }
 
+void cli_details_write(struct wr_buffer *out, const struct cli_command *command)
+{
+	size_t count = 0;
+
+	wr_buffer_text(out, command->details != NULL ? command->details : "");
+	for (size_t i = 0; cli_commands[i] != NULL; i++) {
+		const char *word = cli_second_word(cli_commands[i], command->name);
+
+		if (word == NULL)
+			continue;
+		if (count++ == 0)
+			wr_buffer_printf(out, "%sIts subcommands: `%s`", out->length > 0 ? " " : "",
+					 word);
+		else
+			wr_buffer_printf(out, ", `%s`", word);
+	}
+	wr_buffer_text(out, count > 0 ? "." : "");
+}
+
+/* One paragraph, in which a line end counts as a space. */
+static void say_wrapped(struct wr_arena *arena, const char *text)
+{
+	struct wr_buffer line = {.arena = arena};
+
+	while (*text != '\0') {
+		size_t length = strcspn(text, " \n");
+
+		if (line.length > 0 && line.length + 1 + length > LINE_WIDTH)
+			cli_say_buffer(&line);
+		wr_buffer_printf(&line, "%s%.*s", line.length > 0 ? " " : "", (int)length, text);
+		text += length + strspn(text + length, " \n");
+	}
+	if (line.length > 0)
+		cli_say_buffer(&line);
+}
+
 static void describe_command(const struct cli_command *command)
 {
 	struct wr_arena arena = {0};
-	struct wr_buffer usage = {.arena = &arena};
+	struct wr_buffer text = {.arena = &arena};
 	int width = column_width(command->options);
 
-	wr_buffer_text(&usage, "Usage: ");
-	cli_usage_write(&usage, command);
-	cli_say_line(usage.data, usage.length);
-	wr_arena_free(&arena);
-
+	wr_buffer_text(&text, "Usage: ");
+	cli_usage_write(&text, command);
+	cli_say_buffer(&text);
 	cli_say_blank();
 	cli_say("%s.", command->summary);
-	if (command->details != NULL)
-		cli_say_text(command->details);
+	cli_details_write(&text, command);
+	if (text.length > 0)
+		say_wrapped(&arena, text.data);
+	wr_arena_free(&arena);
+
 	cli_say_text("\nOptions:\n");
 	list_options(command->options, width);
 	list_options(cli_global_options, width);

@@ -7,4 +7,7 @@
 /* Adds a line such as "warrant redeem --warrant TOKEN [OPTIONS] FILE". */
 void cli_usage_write(struct wr_buffer *out, const struct cli_command *command);
 
+/* Fills an empty buffer with the paragraph that follows the summary, if there is one. */
+void cli_details_write(struct wr_buffer *out, const struct cli_command *command);
+
 #endif

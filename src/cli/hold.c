@@ -37,16 +37,15 @@ static int add(struct cli *cli)
 const struct cli_command cli_hold_add_command = {
 	.name = "hold add",
 	.summary = "Stop matching actions at once; with no filter, all of them",
-	.details =
-		"A hold applies in every mode, cannot be approved away, and also stops warrants\n"
-		"that have not been redeemed.\n",
+	.details = "A hold applies in every mode, cannot be approved away, and also stops warrants "
+		   "that have not been redeemed.",
 	.example = "warrant hold add --tool 'issue_*' --note 'Incident 12'",
 	.options =
 		{
 			{"actor", "PATTERN", "Only these actors"},
 			{"tool", "PATTERN", "Only these tools"},
 			{"target", "PATTERN", "Only these targets"},
-			{"note", "TEXT", "Kept in the ledger"},
+			CLI_NOTE_OPTION,
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = add,
@@ -71,8 +70,9 @@ const struct cli_command cli_hold_lift_command = {
 	.operand = "ID",
 	.summary = "End a hold",
 	.example = "warrant hold lift h_2",
-	.options = {{"note", "TEXT", "Kept in the ledger"}, CLI_IDEMPOTENCY_OPTION},
+	.options = {CLI_NOTE_OPTION, CLI_IDEMPOTENCY_OPTION},
 	.run = lift,
+	.listed_by = "hold list",
 };
 
 static int list(struct cli *cli)

@@ -1,27 +1,17 @@
 /* policy import: another system's policy in, warrant's out. It touches no state. */
 #include "cli/import.h"
 
-#include <string.h>
-
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/output.h"
 #include "import/guardian_convert.h"
 #include "import/upholdr_policy.h"
 
-int cli_read_source(enum cli_source *out, const struct cli *cli)
-{
-	static const char *const names[] = {"guardian", "upholdr", NULL};
-	const char *name = cli_option(cli, "from");
-	int position = name == NULL ? CLI_FROM_WARRANT : wr_text_find(names, name);
-	struct wr_suggestion suggestion = {.typed = name};
+const char *const cli_source_names[] = {"guardian", "upholdr", NULL};
 
-	if (position >= 0) {
-		*out = (enum cli_source)position;
-		return WR_OK;
-	}
-	wr_suggestion_consider_all(&suggestion, names);
-	return wr_fail(WR_INVALID, "--from takes guardian or upholdr, not \"%.80s\"%s", name,
-		       wr_suggestion_text(&suggestion));
+enum cli_source cli_source(const struct cli *cli)
+{
+	return (enum cli_source)cli_choice(cli, "from", CLI_FROM_WARRANT);
 }
 
 static int convert_guardian(struct wr_buffer *out, struct cli *cli)
@@ -34,7 +24,7 @@ static int convert_guardian(struct wr_buffer *out, struct cli *cli)
 
 static int convert_upholdr(struct wr_buffer *out, struct cli *cli)
 {
-	const char *name = strcmp(cli->operand, "-") == 0 ? "stdin" : cli->operand;
+	const char *name = cli_file_name(cli->operand);
 	struct wr_upholdr_policy policy;
 	const char *text = NULL;
 	int status = wr_file_read_text(&text, &cli->arena, cli->operand, WR_POLICY_MAX_SIZE);
@@ -43,8 +33,7 @@ static int convert_upholdr(struct wr_buffer *out, struct cli *cli)
 		status = wr_upholdr_policy_read(&policy, &cli->arena, name, text);
 	if (status != WR_OK)
 		return status;
-	for (size_t i = 0; i < policy.warnings.count; i++)
-		cli_complain("warning: %s", policy.warnings.items[i]);
+	cli_warn_texts(&policy.warnings);
 	return wr_upholdr_convert(out, &policy);
 }
 
@@ -76,13 +65,9 @@ static int say_policy(struct cli *cli, const char *text)
 static int import_policy(struct cli *cli)
 {
 	struct wr_buffer text = {.arena = &cli->arena};
-	enum cli_source source;
-	int status = cli_read_source(&source, cli);
+	int status = cli_source(cli) == CLI_FROM_GUARDIAN ? convert_guardian(&text, cli)
+							  : convert_upholdr(&text, cli);
 
-	if (status == WR_OK && source == CLI_FROM_GUARDIAN)
-		status = convert_guardian(&text, cli);
-	else if (status == WR_OK)
-		status = convert_upholdr(&text, cli);
 	if (status == WR_OK)
 		status = check(cli, text.data);
 	return status == WR_OK ? say_policy(cli, text.data) : status;
@@ -92,8 +77,8 @@ const struct cli_command cli_policy_import_command = {
 	.name = "policy import",
 	.operand = "FILE",
 	.summary = "Print the equivalent of a Guardian or Upholdr policy",
-	.details = "It applies nothing. Try the result on your old logs with `simulate --from`.\n",
+	.details = "It applies nothing. Try the result on your old logs with `simulate --from`.",
 	.example = "warrant policy import --from guardian policy.json > warrant.yaml",
-	.options = {{"from", "SYSTEM", "guardian or upholdr", .required = true}},
+	.options = {{"from", "SYSTEM", "guardian or upholdr", true, .choices = cli_source_names}},
 	.run = import_policy,
 };

@@ -13,13 +13,10 @@ enum cli_source {
 };
 
 /* import.c */
-int cli_read_source(enum cli_source *out, const struct cli *cli);
+extern const char *const cli_source_names[];
+enum cli_source cli_source(const struct cli *cli);
 
-/* guardian_files.c: calls `take` for each object in a file, and puts FILE:LINE on its failure. */
-typedef int cli_take_fn(void *context, struct wr_arena *scratch, const json_t *object,
-			const struct wr_json_stream *stream);
-
-int cli_each_object(struct cli *cli, const char *path, cli_take_fn *take, void *context);
+/* guardian_policy.c */
 int cli_load_guardian_policy(struct wr_guardian_policy *out, struct cli *cli, const char *path);
 
 /* guardian_ledger.c: whether any option of the Guardian form of verify or correlate was given. */

@@ -5,8 +5,9 @@
 
 int cli_log_open(struct cli_log *out, struct cli *cli, const struct wr_json_stream *stream)
 {
-	*out = (struct cli_log){cli, stream, .latest = wr_json_keep(&cli->arena, json_object())};
-	return out->latest == NULL ? wr_no_memory() : cli_read_source(&out->source, cli);
+	*out = (struct cli_log){cli, stream, cli_source(cli),
+				.latest = wr_json_keep(&cli->arena, json_object())};
+	return out->latest == NULL ? wr_no_memory() : WR_OK;
 }
 
 static int read_record(struct wr_foreign_record *out, struct cli_log *log, struct wr_arena *arena,

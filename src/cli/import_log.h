@@ -8,10 +8,10 @@
 #include "cli/import.h"
 #include "plane/simulation.h"
 
-#define CLI_FROM_OPTION                                                                            \
-	{                                                                                          \
-		"from", "SYSTEM", "Read an action file of guardian or upholdr"                     \
-	}
+/* clang-format off */
+#define CLI_FROM_OPTION \
+	{"from", "SYSTEM", "Read an action file of guardian or upholdr", .choices = cli_source_names}
+/* clang-format on */
 
 struct cli_log {
 	struct cli *cli;

@@ -17,8 +17,8 @@ static bool names_tool(const char *category, const char *tool)
 
 static void warn_unused(const struct cli_log *log, const char *cause)
 {
-	cli_complain("warning: %s:%zu: the override of \"%.256s\" changes nothing: %s",
-		     log->stream->file->name, log->stream->line, log->overridden, cause);
+	cli_warn("%s:%zu: the override of \"%.256s\" changes nothing: %s", log->stream->file->name,
+		 log->stream->line, log->overridden, cause);
 }
 
 /* It never raises a ladder or takes a pin out. */
@@ -30,11 +30,10 @@ static int demote(const struct cli_log *log, const char *category, const json_t 
 	if (wr_text_equal(wr_json_text(ladder, "level"), "report_only"))
 		return WR_OK;
 
-	int status = cli_new_call(&call, log->cli, "autonomy-set");
+	int status = cli_new_call_in(&call, &log->cli->arena, "autonomy-set");
 
 	if (status != WR_OK)
 		return status;
-	call->idempotency_key = NULL; /* that of the first proposal */
 	call->input = wr_json_keep(
 		&call->arena,
 		json_pack("{ss ss sb so}", "category", category, "level", "suggest", "pin",
@@ -50,12 +49,10 @@ static int demote_all(const struct cli_log *log)
 	bool found = false;
 	const char *category;
 	json_t *ladder;
-	int status = cli_new_call(&call, log->cli, "status");
+	int status = cli_new_call_in(&call, &log->cli->arena, "status");
 
-	if (status != WR_OK)
-		return status;
-	call->idempotency_key = NULL;
-	status = cli_run(&answer, log->cli, call);
+	if (status == WR_OK)
+		status = cli_run(&answer, log->cli, call);
 	json_object_foreach (wr_json_get(answer, "autonomy"), category, ladder) {
 		if (status == WR_OK && names_tool(log->overridden, category)) {
 			found = true;

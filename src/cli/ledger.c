@@ -6,6 +6,13 @@
 #include "cli/log.h"
 #include "cli/output.h"
 
+enum format {
+	JSONL,
+	CSV,
+};
+
+static const char *const formats[] = {"jsonl", "csv", NULL};
+
 static int print_line(void *context, const char *line, size_t length)
 {
 	(void)context;
@@ -15,14 +22,11 @@ static int print_line(void *context, const char *line, size_t length)
 
 static int export(struct cli *cli)
 {
-	const char *format = cli_option(cli, "format");
 	struct wr_call *call = NULL;
 
-	if (format != NULL && wr_text_equal_folded(format, "csv"))
+	if (cli_choice(cli, "format", JSONL) == CSV)
 		return cli->json ? wr_fail(WR_INVALID, "give --format csv or --json, not both")
 				 : cli_log_as_csv(cli);
-	if (format != NULL && !wr_text_equal_folded(format, "jsonl"))
-		return wr_fail(WR_INVALID, "--format takes jsonl or csv, not \"%.80s\"", format);
 
 	int status = cli_new_call(&call, cli, "export");
 
@@ -42,12 +46,11 @@ const struct cli_command cli_export_command = {
 	.name = "export",
 	.summary = "Print the whole ledger, for an auditor",
 	.details = "One JSON line per entry, then the checkpoint. It holds proposals' arguments, "
-		   "except\n"
-		   "those that were redacted or erased. CSV has a row for each entry that passes "
-		   "the filters,\n"
-		   "and no arguments.\n",
+		   "except those that were redacted or erased. CSV has a row for each entry that "
+		   "passes the filters, and no arguments.",
 	.example = "warrant export > ledger.jsonl",
-	.options = {{"format", "NAME", "jsonl, the default, or csv"}, CLI_FILTER_OPTIONS},
+	.options = {{"format", "FORMAT", "jsonl (the default) or csv", .choices = formats},
+		    CLI_FILTER_OPTIONS},
 	.run = export,
 };
 
@@ -72,9 +75,7 @@ static int print_text(struct cli *cli, const char *operation, const char *name)
 	wr_buffer_char(&line, '{');
 	wr_json_put_text(&line, "id", cli->operand);
 	wr_json_put_text(&line, name, call->answer.data);
-	wr_buffer_char(&line, '}');
-	cli_say_line(line.data, line.length);
-	return wr_buffer_finish(NULL, &line);
+	return cli_say_object(&line);
 }
 
 static int checkpoint(struct cli *cli)
@@ -85,7 +86,7 @@ static int checkpoint(struct cli *cli)
 const struct cli_command cli_checkpoint_command = {
 	.name = "checkpoint",
 	.summary = "Print the latest signed checkpoint",
-	.details = "Keep it on another machine. `verify --checkpoint` then exposes a rollback.\n",
+	.details = "Keep it on another machine. `verify --checkpoint` then exposes a rollback.",
 	.example = "warrant checkpoint > monday.txt",
 	.run = checkpoint,
 };
@@ -99,7 +100,8 @@ const struct cli_command cli_prove_command = {
 	.name = "prove",
 	.operand = "ID",
 	.summary = "Print a proof that an entry is in the ledger",
-	.details = "The format is c2sp.org/tlog-proof, with the entry's text as its extra data.\n",
+	.details = "The format is c2sp.org/tlog-proof, with the entry's text as its extra data.",
 	.example = "warrant prove d_2 > d_2.tlog-proof",
 	.run = prove,
+	.listed_by = "log",
 };

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/crypto.h"
-#include "base/json_shape.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/tls.h"
@@ -52,24 +51,6 @@ static int read_servers(struct wr_mcp_options *out, struct cli *cli, const char 
 	return wr_mcp_server_from_command(servers, &cli->arena, &cli->operands);
 }
 
-/* A bad name is refused now, and not on every call. */
-static int check_names(struct cli *cli)
-{
-	static const struct wr_member members[] = {
-		{"--actor", WR_SHAPE_NAME},
-		{"--session", WR_SHAPE_NAME},
-		{"--name", WR_SHAPE_NAME},
-		{NULL},
-	};
-	json_t *names =
-		json_pack("{s:s*, s:s*, s:s*}", "--actor", cli_option(cli, "actor"), "--session",
-			  cli_option(cli, "session"), "--name", cli_option(cli, "name"));
-
-	if (wr_json_keep(&cli->arena, names) == NULL)
-		return wr_fail(WR_INVALID, "--actor, --session and --name must be UTF-8");
-	return wr_json_check(names, members, "the options");
-}
-
 static int read_options(struct wr_mcp_options *out, struct cli *cli)
 {
 	const char *actor = cli_option(cli, "actor");
@@ -83,17 +64,14 @@ static int read_options(struct wr_mcp_options *out, struct cli *cli)
 		.input = STDIN_FILENO,
 		.output = STDOUT_FILENO,
 		.log = cli_log,
+		.patience = cli_patience(cli),
 	};
 
 	if (out->listen == NULL && cli_option(cli, "tls-cert") != NULL)
 		return wr_fail(WR_INVALID, "--tls-cert needs --listen HOST:PORT");
 
-	int status = check_names(cli);
+	int status = cli_tls_start(cli);
 
-	if (status == WR_OK)
-		status = cli_tls_start(cli);
-	if (status == WR_OK)
-		status = cli_patience(&out->patience, cli);
 	if (status == WR_OK)
 		status = take_secret(&out->token, cli, "WARRANT_MCP_TOKEN");
 	if (status == WR_OK)

@@ -19,7 +19,7 @@ static int report(struct cli *cli, const char *tenant, const struct wr_migrated 
 				  "origin", migrated->origin, "entries",
 				  (json_int_t)checkpoint->size, "root", root.data)));
 	} else {
-		cli_say("Moved \"%s\" to %s: %s, root %s", tenant, migrated->destination,
+		cli_say("Moved \"%s\" to %s: %s, root %s.", tenant, migrated->destination,
 			cli_count(&cli->arena, checkpoint->size, "entry", "entries"), root.data);
 	}
 	return cli_flush();
@@ -27,7 +27,7 @@ static int report(struct cli *cli, const char *tenant, const struct wr_migrated 
 
 static int move_one(struct cli *cli, struct wr_migration *migration, const char *tenant)
 {
-	bool is_one_of_all = cli_option(cli, "all-tenants") != NULL;
+	bool is_one_of_all = cli_has(cli, "all-tenants");
 	struct wr_migrated migrated;
 
 	migration->tenant = tenant;
@@ -49,10 +49,8 @@ static int move_one(struct cli *cli, struct wr_migration *migration, const char 
 
 static int choose_tenants(struct wr_texts *out, struct cli *cli, const struct wr_site *site)
 {
-	if (cli_option(cli, "all-tenants") == NULL)
+	if (!cli_has(cli, "all-tenants"))
 		return wr_texts_add(out, &cli->arena, cli_tenant(cli));
-	if (cli_option(cli, "tenant") != NULL)
-		return wr_fail(WR_INVALID, "give --all-tenants or --tenant, not both");
 
 	int status = wr_site_tenants(out, &cli->arena, site);
 
@@ -122,30 +120,30 @@ static int revive(struct cli *cli)
 static int migrate(struct cli *cli)
 {
 	const char *destination = cli_option(cli, "to");
-	bool revives = cli_option(cli, "revive") != NULL;
+	bool revives = cli_has(cli, "revive");
 
-	if (cli_server(cli) != NULL)
-		return wr_fail(WR_INVALID, "`warrant migrate` works on local state; give --state");
-	if (revives && (destination != NULL || cli_option(cli, "all-tenants") != NULL))
+	if (revives && (destination != NULL || cli_has(cli, "all-tenants")))
 		return wr_fail(WR_INVALID,
 			       "--revive takes one tenant, and neither --to nor --all-tenants");
 	if (!revives && destination == NULL)
-		return wr_fail(WR_INVALID, "give --to with a PostgreSQL URL, or with `sqlite`");
+		return wr_fail(
+			WR_INVALID,
+			"`warrant migrate` needs --to with a PostgreSQL URL, or with `sqlite`");
 	return revives ? revive(cli) : move(cli, destination);
 }
 
 const struct cli_command cli_migrate_command = {
 	.name = "migrate",
 	.summary = "Move a ledger between SQLite and PostgreSQL",
-	.details =
-		"The copy is verified and has the same root. The old one is retired, so that no\n"
-		"warrant can be spent in both. If the move is interrupted, run it again.\n",
+	.details = "The copy is verified and has the same root. The old one is retired, so that no "
+		   "warrant can be spent in both. If the move is interrupted, run it again.",
 	.example = "warrant migrate --all-tenants --to postgresql://warrant@db.example.com/warrant",
 	.options =
 		{
 			{"to", "STORE", "A PostgreSQL URL, or `sqlite` for the state folder"},
-			{"all-tenants", NULL, "Every tenant"},
+			CLI_ALL_TENANTS_OPTION,
 			{"revive", NULL, "Use a retired copy again, because the newer one is lost"},
 		},
 	.run = migrate,
+	.is_local = true,
 };

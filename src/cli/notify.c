@@ -25,13 +25,7 @@ static int say_receiver(struct cli *cli, const struct wr_receiver *receiver, con
 	wr_buffer_char(&line, '{');
 	wr_json_put_text(&line, "id", receiver->form == WR_RECEIVER_SLACK ? "slack" : "webhook");
 	wr_json_put_bool(&line, flag, value);
-	wr_buffer_char(&line, '}');
-
-	int status = wr_buffer_finish(NULL, &line);
-
-	if (status == WR_OK)
-		cli_say_line(line.data, line.length);
-	return status;
+	return cli_say_object(&line);
 }
 
 static int test_receiver(struct cli *cli, const struct wr_receiver *receiver,
@@ -129,7 +123,7 @@ static int notify(struct cli *cli)
 			       "name a receiver with --notify URL or --notify-slack URL");
 
 	signal(SIGPIPE, SIG_IGN);
-	if (cli_option(cli, "test") != NULL)
+	if (cli_has(cli, "test"))
 		return send_test(cli, &options);
 
 	status = read_bookmarks(&options, cli);
@@ -141,11 +135,9 @@ static int notify(struct cli *cli)
 const struct cli_command cli_notify_command = {
 	.name = "notify",
 	.summary = "Announce waiting reviews to a webhook or to Slack",
-	.details =
-		"It runs until SIGTERM or Ctrl-C, for one tenant. With --server it needs a "
-		"reviewer's or\n"
-		"an auditor's key. A Slack URL is a secret, so prefer WARRANT_NOTIFY_SLACK to the "
-		"option.\n",
+	.details = "It runs until SIGTERM or Ctrl-C, for one tenant. With --server it needs a "
+		   "reviewer's or an auditor's key. A Slack URL is a secret, so prefer "
+		   "WARRANT_NOTIFY_SLACK to the option.",
 	.example = "warrant notify --notify https://example.com/hook --notify-secret-file secret "
 		   "--test",
 	.options =

@@ -132,6 +132,42 @@ void cli_say_json(const json_t *value)
 	wr_arena_free(&arena);
 }
 
+int cli_say_buffer(struct wr_buffer *line)
+{
+	int status = wr_buffer_finish(NULL, line);
+
+	if (status == WR_OK)
+		cli_say_line(line->data, line->length);
+	wr_buffer_truncate(line, 0);
+	return status;
+}
+
+int cli_say_object(struct wr_buffer *object)
+{
+	wr_buffer_char(object, '}');
+	return cli_say_buffer(object);
+}
+
+void cli_say_indented(const char *indent, const char *text)
+{
+	while (*text != '\0') {
+		size_t length = strcspn(text, "\n");
+
+		write_line(stdout, indent, text, length);
+		text += length + (text[length] == '\n');
+	}
+}
+
+int cli_say_rows(struct wr_buffer *rows)
+{
+	int status = wr_buffer_finish(NULL, rows);
+
+	if (status == WR_OK && fwrite(rows->data, 1, rows->length, stdout) < rows->length)
+		status = cli_flush();
+	wr_arena_free(rows->arena);
+	return status;
+}
+
 void cli_say_text(const char *text)
 {
 	make_way(stdout);
@@ -163,10 +199,26 @@ void cli_log(const char *message)
 	write_line(stderr, "warrant: ", message, strlen(message));
 }
 
+void cli_warn(const char *format, ...)
+{
+	va_list arguments;
+
+	fflush(stdout);
+	va_start(arguments, format);
+	format_line(stderr, "warrant: warning: ", format, arguments);
+	va_end(arguments);
+}
+
 void cli_warn_all(const json_t *warnings)
 {
 	for (size_t i = 0; i < json_array_size(warnings); i++)
-		cli_complain("warning: %s", json_string_value(json_array_get(warnings, i)));
+		cli_warn("%s", json_string_value(json_array_get(warnings, i)));
+}
+
+void cli_warn_texts(const struct wr_texts *warnings)
+{
+	for (size_t i = 0; i < warnings->count; i++)
+		cli_warn("%s", warnings->items[i]);
 }
 
 int cli_flush(void)
@@ -186,6 +238,30 @@ const char *cli_text(const json_t *object, const char *name)
 	const char *text = wr_json_text(object, name);
 
 	return text != NULL ? text : "";
+}
+
+long long cli_integer(const json_t *object, const char *name)
+{
+	return wr_json_integer(object, name, 0);
+}
+
+const char *cli_tally(struct wr_arena *arena, json_t *totals)
+{
+	struct wr_buffer text = {.arena = arena};
+	const char *joined = "";
+	const char *name;
+	json_t *total;
+
+	json_object_foreach (totals, name, total) {
+		wr_buffer_text(&text, text.length > 0 ? ", " : "");
+		if (json_is_string(total))
+			wr_buffer_text(&text, json_string_value(total));
+		else
+			wr_buffer_integer(&text, json_integer_value(total));
+		wr_buffer_printf(&text, " %s", name);
+	}
+	wr_buffer_finish(&joined, &text);
+	return joined;
 }
 
 const char *cli_join(struct wr_arena *arena, const json_t *list)

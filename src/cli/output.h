@@ -1,6 +1,8 @@
 /*
  * Everything that is printed goes through here. Control and invisible formatting characters come
  * out as \uXXXX, which keeps users' text inert on a terminal and means the same inside JSON.
+ *
+ * Text for people gives a time to the second, which the format "%.19sZ" does.
  */
 #ifndef WR_CLI_OUTPUT_H
 #define WR_CLI_OUTPUT_H
@@ -14,6 +16,18 @@ void cli_say_line(const char *line, size_t length);
 void cli_say_blank(void);
 void cli_say_json(const json_t *value);
 
+/* Prints the line that a buffer holds, unless the buffer has failed, and empties it. */
+int cli_say_buffer(struct wr_buffer *line);
+
+/* The same for a JSON object that lacks only its closing brace. */
+int cli_say_object(struct wr_buffer *object);
+
+/* Each line of `text`, after `indent`. */
+void cli_say_indented(const char *indent, const char *text);
+
+/* Rows of CSV, whose cells are inert already and whose line ends must stay. Frees their arena. */
+int cli_say_rows(struct wr_buffer *rows);
+
 /* Text of several lines. Its line ends and tabs are kept. */
 void cli_say_text(const char *text);
 
@@ -22,7 +36,11 @@ void cli_say_file(const char *text);
 
 /* One line on standard error, after "warrant: ". */
 void cli_complain(const char *format, ...) WR_PRINTF(1, 2);
+
+/* The same after "warrant: warning: ", for one warning or for each in a list. */
+void cli_warn(const char *format, ...) WR_PRINTF(1, 2);
 void cli_warn_all(const json_t *warnings);
+void cli_warn_texts(const struct wr_texts *warnings);
 
 /* cli_complain() in the form that a server takes for its log. */
 void cli_log(const char *message);
@@ -32,6 +50,12 @@ int cli_flush(void);
 
 /* A member for printing: its text, or "" if it is absent. */
 const char *cli_text(const json_t *object, const char *name);
+
+/* The same for a whole number, which is 0 if it is absent. */
+long long cli_integer(const json_t *object, const char *name);
+
+/* "3 decision, 1 hold" or "250 USD, 80 EUR", from an object of numbers or sums. In the arena. */
+const char *cli_tally(struct wr_arena *arena, json_t *totals);
 
 /* A list of texts joined with commas, in the arena. */
 const char *cli_join(struct wr_arena *arena, const json_t *list);

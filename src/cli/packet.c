@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file_write.h"
 #include "cli/commands.h"
 #include "cli/log.h"
 #include "cli/output.h"
-#include "cli/policy_file.h"
 #include "ledger/packet.h"
 
 struct output {
@@ -21,20 +21,8 @@ struct output {
 
 static void say_counts(struct wr_arena *arena, const char *title, json_t *counts)
 {
-	struct wr_buffer line = {.arena = arena};
-	const char *name;
-	json_t *value;
-
-	json_object_foreach (counts, name, value) {
-		wr_buffer_text(&line, line.length > 0 ? ", " : "");
-		if (json_is_string(value))
-			wr_buffer_printf(&line, "%s %s", json_string_value(value), name);
-		else
-			wr_buffer_printf(&line, "%lld %s", (long long)json_integer_value(value),
-					 name);
-	}
-	if (line.length > 0)
-		cli_say("  %-10s %s", title, line.data);
+	if (json_object_size(counts) > 0)
+		cli_say("  %-10s %s", title, cli_tally(arena, counts));
 }
 
 static void say_summary(struct wr_arena *arena, const json_t *summary)
@@ -52,12 +40,7 @@ static void say_summary(struct wr_arena *arena, const json_t *summary)
 
 static const char *count_entries(struct wr_arena *arena, const json_t *summary)
 {
-	return cli_count(arena, wr_json_integer(summary, "entries", 0), "entry", "entries");
-}
-
-static int cannot_write(const struct output *output)
-{
-	return wr_fail(WR_UNAVAILABLE, "%s: %s", output->path, strerror(errno));
+	return cli_count(arena, cli_integer(summary, "entries"), "entry", "entries");
 }
 
 /* Byte for byte, since the seal covers the lines as they come. */
@@ -67,7 +50,7 @@ static int write_line(void *context, const char *line, size_t length)
 	struct output *output = context;
 
 	if (fwrite(line, 1, length, output->file) < length || fputc('\n', output->file) == EOF)
-		return cannot_write(output);
+		return wr_fail_on_path(output->path);
 	if (length >= strlen(summary) && memcmp(line, summary, strlen(summary)) == 0)
 		return wr_json_parse(&output->summary_line, output->arena, line, length);
 	return WR_OK;
@@ -81,14 +64,14 @@ static int write_file(struct output *output, struct cli *cli, struct wr_call *ca
 			       "%s exists, and evidence is never overwritten; choose another name",
 			       output->path);
 	if (output->file == NULL)
-		return cannot_write(output);
+		return wr_fail_on_path(output->path);
 	call->sink = (struct wr_sink){write_line, output};
 	call->progress = cli_progress("Reading");
 
 	int status = cli_run(NULL, cli, call);
 
 	if (fclose(output->file) != 0 && status == WR_OK)
-		status = cannot_write(output);
+		status = wr_fail_on_path(output->path);
 	if (status != WR_OK)
 		unlink(output->path);
 	return status;
@@ -102,11 +85,10 @@ static int make_packet(struct cli *cli)
 
 	if (status == WR_OK)
 		status = cli_set_filters(call, cli);
-	if (status == WR_OK && cli->operand != NULL)
-		status = cli_set_list(call, "ids", cli->operand);
-	if (status == WR_OK && cli_option(cli, "payloads") != NULL &&
-	    json_object_set_new(call->input, "payloads", json_true()) != 0)
-		status = wr_no_memory();
+	for (size_t i = 0; status == WR_OK && i < cli->operands.count; i++)
+		status = cli_add_items(call, "ids", cli->operands.items[i]);
+	if (status == WR_OK)
+		status = cli_set_switch(call, "payloads", cli, "payloads");
 	if (status == WR_OK)
 		status = write_file(&output, cli, call);
 	if (status != WR_OK)
@@ -125,20 +107,20 @@ static int make_packet(struct cli *cli)
 
 const struct cli_command cli_packet_command = {
 	.name = "packet",
-	.operand = "[IDS]",
+	.operand = "[ID...]",
 	.summary = "Write some entries with their proofs and policies, as evidence",
-	.details = "Choose them by IDS, separated by commas, or by filters. Each comes with its "
-		   "review\n"
-		   "and follow-ups. `warrant verify --packet FILE --key VKEY` checks it with no "
-		   "state.\n",
+	.details = "Choose them by id or by filters. Each comes with its review and follow-ups. "
+		   "`warrant verify --packet FILE --key VKEY` checks it with no state.",
 	.example = "warrant packet --out december.packet --since 2026-12-01 --tool issue_refund",
 	.options =
 		{
-			{"out", "FILE", "Where to write it", true},
+			{"out", "FILE", "Where to write it", true, .is_output = true},
 			CLI_FILTER_OPTIONS,
 			{"payloads", NULL, "Include arguments, notes and findings"},
 		},
 	.run = make_packet,
+	.takes_program = true,
+	.listed_by = "log",
 };
 
 int cli_verify_packet(struct cli *cli)
@@ -147,8 +129,7 @@ int cli_verify_packet(struct cli *cli)
 	struct wr_file *file = NULL;
 	json_t *report = NULL;
 
-	if (cli_option(cli, "key") == NULL || cli_option(cli, "export") != NULL ||
-	    cli_option(cli, "checkpoint") != NULL)
+	if (cli_has(cli, "export") || cli_has(cli, "checkpoint"))
 		return wr_fail(WR_INVALID,
 			       "--packet FILE goes with --key VKEY, and with nothing else");
 
@@ -171,7 +152,7 @@ int cli_verify_packet(struct cli *cli)
 	const json_t *summary = wr_json_get(report, "summary");
 
 	cli_say("Verified %s of the %lld in %s.", count_entries(&cli->arena, summary),
-		(long long)wr_json_integer(report, "ledgerEntries", 0), cli_text(report, "origin"));
+		cli_integer(report, "ledgerEntries"), cli_text(report, "origin"));
 	say_summary(&cli->arena, summary);
 	return WR_OK;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "cli/files.h"
 #include "plane/policy_change.h"
 
 struct place {
@@ -34,7 +35,7 @@ int cli_load_policy(const struct wr_policy **out, struct cli *cli, const char *p
 {
 	struct place place = {&cli->arena, path};
 	struct wr_policy_source source = {
-		.name = strcmp(path, "-") == 0 ? "stdin" : path,
+		.name = cli_file_name(path),
 		.find_file = read_beside,
 		.context = &place,
 	};
@@ -81,28 +82,10 @@ static int offer_bundle(const struct wr_policy **out, struct wr_call *call, cons
 int cli_offer_policy(const struct wr_policy **out, struct wr_call *call, struct cli *cli,
 		     const char *path)
 {
-	if (cli_option(cli, "bundle") != NULL)
+	if (cli_has(cli, "bundle"))
 		return offer_bundle(out, call, path);
 
 	int status = cli_load_policy(out, cli, path);
 
 	return status == WR_OK ? offer_source(call, &(*out)->source) : status;
-}
-
-int cli_set_list(struct wr_call *call, const char *name, const char *text)
-{
-	char *rest = wr_arena_string(&call->arena, text);
-	json_t *list = json_array();
-
-	if (json_object_set_new(call->input, name, list) != 0 || rest == NULL)
-		return wr_no_memory();
-	while (rest != NULL) {
-		size_t length = 0;
-		const char *item = wr_text_trim(&length, strsep(&rest, ","));
-
-		if (length > 0 && json_array_append_new(list, json_stringn(item, length)) != 0)
-			return wr_fail(WR_INVALID, "\"%s\" is not UTF-8 text", name);
-	}
-	return json_array_size(list) > 0 ? WR_OK
-					 : wr_fail(WR_INVALID, "the list of %s is empty", name);
 }

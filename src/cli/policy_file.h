@@ -13,7 +13,4 @@
 int cli_offer_policy(const struct wr_policy **out, struct wr_call *call, struct cli *cli,
 		     const char *path);
 
-/* Sets a member of the input to the comma-separated items of `text`. */
-int cli_set_list(struct wr_call *call, const char *name, const char *text);
-
 #endif

@@ -26,18 +26,15 @@ static int check_role(struct cli *cli)
 static int prepare(struct wr_proxy_options *options, struct wr_proxy_routes *routes,
 		   struct cli *cli)
 {
-	const char *address = cli_option(cli, "listen");
 
 	*options = (struct wr_proxy_options){
 		.routes = routes,
-		.listen = address != NULL ? address : DEFAULT_ADDRESS,
+		.listen = cli_option_or(cli, "listen", DEFAULT_ADDRESS),
+		.patience = cli_patience(cli),
 		.log = cli_log,
 	};
 
-	int status = cli_patience(&options->patience, cli);
-
-	if (status == WR_OK)
-		status = wr_proxy_routes_load(routes, &cli->arena, cli->operand);
+	int status = wr_proxy_routes_load(routes, &cli->arena, cli->operand);
 
 	/* Any key may ask for this, so it shows now that the ledger is there and the key works. */
 	if (status == WR_OK)
@@ -88,17 +85,14 @@ const struct cli_command cli_proxy_command = {
 	.name = "proxy",
 	.operand = "ROUTES",
 	.summary = "Gate an HTTP API, and keep its credential from the agent",
-	.details =
-		"ROUTES is a YAML file that names the upstream, its credential, the callers, and "
-		"the tool for\n"
-		"each method and path. Any other request is refused. On SIGTERM or Ctrl-C it "
-		"answers the\n"
-		"requests that it has accepted, then exits.\n",
+	.details = "ROUTES is a YAML file that names the upstream, its credential, the callers, "
+		   "and the tool for each method and path. Any other request is refused. On "
+		   "SIGTERM or Ctrl-C it answers the requests that it has accepted, then exits.",
 	.example = "warrant proxy routes.yaml --wait --timeout 1m",
 	.options =
 		{
 			{"listen", "HOST:PORT",
-			 "Default " DEFAULT_ADDRESS "; port 0 picks a free one"},
+			 "Where to serve (default " DEFAULT_ADDRESS "; port 0 picks a free one)"},
 			CLI_TLS_OPTIONS,
 			CLI_WAIT_OPTIONS,
 		},

@@ -10,13 +10,13 @@ static int say_key(struct cli *cli, const char *key)
 {
 	struct wr_buffer line = {.arena = &cli->arena};
 
+	if (!cli->json) {
+		cli_say("%s", key);
+		return WR_OK;
+	}
 	wr_buffer_char(&line, '{');
 	wr_json_put_text(&line, "key", key);
-	wr_buffer_char(&line, '}');
-	if (wr_buffer_finish(NULL, &line) != WR_OK)
-		return WR_NO_MEMORY;
-	cli_say("%s", cli->json ? line.data : key);
-	return WR_OK;
+	return cli_say_object(&line);
 }
 
 static int print_current(struct cli *cli)
@@ -64,7 +64,7 @@ static int keep_vouched(json_t *listed, struct cli *cli, const json_t *handovers
 static int print_all(struct cli *cli, const json_t *answer)
 {
 	json_t *listed = wr_json_get(answer, "keys");
-	int status = cli_option(cli, "key") == NULL
+	int status = !cli_has(cli, "key")
 			     ? WR_OK
 			     : keep_vouched(listed, cli, wr_json_get(answer, "handovers"));
 
@@ -84,14 +84,10 @@ static int print_all(struct cli *cli, const json_t *answer)
 
 static int pubkey(struct cli *cli)
 {
-	bool wants_all = cli_option(cli, "all") != NULL;
-	bool wants_next = cli_option(cli, "next") != NULL;
+	bool wants_all = cli_has(cli, "all");
+	bool wants_next = cli_has(cli, "next");
 	json_t *answer = NULL;
 
-	if (wants_all && wants_next)
-		return wr_fail(WR_INVALID, "give --all or --next, not both");
-	if (!wants_all && cli_option(cli, "key") != NULL)
-		return wr_fail(WR_INVALID, "--key says where the list starts, so it needs --all");
 	if (!wants_all && !wants_next)
 		return print_current(cli);
 
@@ -105,13 +101,15 @@ static int pubkey(struct cli *cli)
 const struct cli_command cli_pubkey_command = {
 	.name = "pubkey",
 	.summary = "Print the key that verifies warrants and exports",
-	.details = "A retired key ends in @ and the number of entries that it last signed for.\n"
-		   "`check` and `verify` take such a list as their --key.\n",
+	.details = "A retired key ends in @ and the number of entries that it last signed for. "
+		   "`check` and `verify` take such a list as their --key.",
 	.example = "warrant pubkey",
 	.options =
 		{
-			{"all", NULL, "Print every key that the ledger has had, oldest first"},
-			{"key", "VKEY", "With --all: only this key and those that it vouches for"},
+			{"all", NULL, "Print every key that the ledger has had, oldest first",
+			 .excludes = "next"},
+			{"key", "VKEY", "With --all: only this key and those that it vouches for",
+			 .needs = "all"},
 			{"next", NULL, "Print the key that `pubkey rotate` would bring in"},
 		},
 	.run = pubkey,
@@ -130,10 +128,11 @@ static int rotate(struct cli *cli)
 		return WR_OK;
 	}
 	cli_say("Signing key %lld is in force, recorded as %s. Its verifier key is",
-		(long long)wr_json_integer(answer, "number", 0), cli_text(answer, "id"));
+		cli_integer(answer, "number"), cli_text(answer, "id"));
 	cli_say("%s", cli_text(answer, "key"));
 	if (wr_json_text(answer, "overlapEnds") != NULL)
-		cli_say("Whatever checks warrants offline needs it by %s, when the key before it "
+		cli_say("Whatever checks warrants offline needs it by %.19sZ, when the key before "
+			"it "
 			"stops signing.",
 			cli_text(answer, "overlapEnds"));
 	else
@@ -145,15 +144,14 @@ static int rotate(struct cli *cli)
 const struct cli_command cli_pubkey_rotate_command = {
 	.name = "pubkey rotate",
 	.summary = "Replace the key that signs checkpoints and warrants",
-	.details =
-		"Earlier warrants and checkpoints stay good. Every signing key derives from the\n"
-		"state folder's secret, so this does not help if that has leaked.\n",
+	.details = "Earlier warrants and checkpoints stay good. Every signing key derives from the "
+		   "state folder's secret, so this does not help if that has leaked.",
 	.example = "warrant pubkey rotate --note \"Yearly rotation\"",
 	.options =
 		{
 			{"overlap", "DURATION",
 			 "How long the old key signs too (default 30d; may be 0)"},
-			{"note", "TEXT", "Why"},
+			CLI_NOTE_OPTION,
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = rotate,

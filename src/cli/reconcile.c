@@ -40,7 +40,7 @@ int cli_reconcile_find(struct cli_reconciliation *run)
 	cli_end_progress();
 	if (status != WR_OK || run->own_calibration == NULL)
 		return status;
-	cli_complain("warning: %s holds the very payouts being reconciled", run->own_calibration);
+	cli_warn("%s holds the very payouts being reconciled", run->own_calibration);
 	return wr_findings_warn(&run->findings, &run->cli->arena, "calibration_is_the_data",
 				"The run is calibrated on its own answer, so its prices and "
 				"probabilities say nothing of other books.");
@@ -59,7 +59,7 @@ int cli_reconcile_prove(struct cli_reconciliation *run)
 void cli_reconcile_warn(const struct cli_reconciliation *run)
 {
 	for (size_t i = 0; i < run->findings.warning_count; i++)
-		cli_complain("warning: %s", run->findings.warnings[i].text);
+		cli_warn("%s", run->findings.warnings[i].text);
 }
 
 static int reconcile(struct cli *cli)
@@ -86,9 +86,7 @@ static int reconcile(struct cli *cli)
 const struct cli_command cli_reconcile_command = {
 	.name = "reconcile",
 	.summary = "Prove which orders each payout holds",
-	.details =
-		"Without --calibrate, nothing is marked AUTO_POST. See also `warrant reconcile`\n"
-		"with demo, resolve, journal, policy, score, generate or razorpay.\n",
+	.details = "Without --calibrate, nothing is marked AUTO_POST.",
 	.example = "warrant reconcile --orders orders.csv --settlements settlements.csv",
 	.options = {CLI_RECONCILE_FILE_OPTIONS, CLI_RECONCILE_TERMS_OPTIONS, CLI_CALIBRATE_OPTION,
 		    CLI_RECONCILE_SEQUEL_OPTIONS},

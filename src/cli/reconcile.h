@@ -6,26 +6,29 @@
 #include "reconcile/read.h"
 #include "reconcile/run.h"
 
-#define CLI_RECONCILE_TERMS_OPTIONS                                                                \
-	{"settings", "FILE", "Currency, fees, calendar, costs and column names"},                  \
-	{                                                                                          \
-		"one-day-per-payout", "no", "Let a payout draw on several capture days"            \
-	}
+/* clang-format off */
+#define CLI_ONE_DAY_OPTION \
+	{"one-day-per-payout", "WORD", "yes, or no to let a payout draw on several capture days", \
+	 .choices = cli_answers}
 
-#define CLI_RECONCILE_FILE_OPTIONS                                                                 \
-	{"orders", "FILE", "The orders, as CSV", true},                                            \
-		{"settlements", "FILE", "The gateway's payouts", true},                            \
-		{"credits", "FILE", "The bank statement"}, {"refunds", "FILE", "Refund records"},  \
-		{"chargebacks", "FILE", "Chargeback records"},                                     \
-	{                                                                                          \
-		"resolutions", "FILE", "Default: resolutions.csv beside the settlements"           \
-	}
+#define CLI_RECONCILE_TERMS_OPTIONS \
+	{"settings", "FILE", "Currency, fees, calendar, costs and column names"}, \
+	CLI_ONE_DAY_OPTION
 
-#define CLI_CALIBRATE_OPTION                                                                       \
-	{                                                                                          \
-		"calibrate", "DIR", "Other books with a truth.csv; may be repeated",               \
-			.repeats = true                                                            \
-	}
+#define CLI_RECONCILE_FILE_OPTIONS \
+	{"orders", "FILE", "The orders, as CSV", true}, \
+	{"settlements", "FILE", "The gateway's payouts", true}, \
+	{"credits", "FILE", "The bank statement"}, \
+	{"refunds", "FILE", "Refund records"}, \
+	{"chargebacks", "FILE", "Chargeback records"}, \
+	{"resolutions", "FILE", "What `resolve` kept (default: resolutions.csv beside the settlements)"}
+
+#define CLI_CALIBRATE_OPTION \
+	{"calibrate", "DIR", "Other books with a truth.csv; may be repeated", .repeats = true}
+/* clang-format on */
+
+/* Pairs of words for yes and no. */
+extern const char *const cli_answers[];
 
 /* Start one as `{cli}`. Everything lives in the arena of `cli`. */
 struct cli_reconciliation {
@@ -47,6 +50,9 @@ int cli_reconcile_read_books(struct cli_reconciliation *run);
 int cli_reconcile_read_truth(struct wr_truth *out, const struct cli_reconciliation *run,
 			     const char *folder);
 
+/* What --one-day-per-payout says, or else `otherwise`. */
+bool cli_reconcile_is_one_day(const struct cli *cli, bool otherwise);
+
 /* After the books. */
 int cli_reconcile_calibrate(struct cli_reconciliation *run, const char *folder);
 int cli_reconcile_read_calibration(struct cli_reconciliation *run);
@@ -67,9 +73,6 @@ void cli_reconcile_warn(const struct cli_reconciliation *run);
 
 /* reconcile_output.c: the findings as JSON lines or as text. */
 int cli_reconcile_print(const struct cli_reconciliation *run);
-
-/* Prints a line and empties the buffer. */
-int cli_reconcile_say_buffer(struct wr_buffer *line);
 
 /* Each adds one member to a JSON object. */
 void cli_reconcile_put_number(struct wr_buffer *out, const char *name, double value);

@@ -7,24 +7,17 @@
 
 bool cli_advice_is_shown(const struct cli *cli)
 {
-	return cli_option(cli, "advise") != NULL || cli_option(cli, "model") != NULL;
+	return cli_has(cli, "advise") || cli_has(cli, "model");
 }
 
 int cli_advice_prepare(struct cli_sequel *sequel)
 {
 	struct cli *cli = sequel->run->cli;
-	const char *timeout = cli_option(cli, "advice-timeout");
 	struct wr_model_settings settings = {cli_option(cli, "base-url"), cli_option(cli, "model"),
 					     cli_variable("OPENAI_API_KEY")};
 
-	sequel->patience = DEFAULT_PATIENCE;
+	sequel->patience = cli_duration(cli, "model-timeout", DEFAULT_PATIENCE);
 	sequel->advisor = wr_heuristic_advisor;
-	if (timeout != NULL && !wr_duration_parse(&sequel->patience, timeout))
-		return wr_fail(WR_INVALID, "--advice-timeout takes a duration such as 90s or 10m");
-	if ((settings.base_url == NULL) != (settings.name == NULL))
-		return wr_fail(WR_INVALID,
-			       "--base-url and --model go together; there is no default "
-			       "for either");
 	if (settings.name == NULL)
 		return WR_OK;
 	return wr_model_advisor_open(&sequel->advisor, &cli->arena, &settings);
@@ -36,8 +29,7 @@ int cli_advice_gather(struct cli_sequel *sequel)
 	struct cli *cli = run->cli;
 	struct wr_advice *advice = NULL;
 
-	if (!cli_advice_is_shown(cli) && !cli_report_is_published(cli) &&
-	    cli_option(cli, "report") == NULL)
+	if (!cli_advice_is_shown(cli) && !cli_report_is_published(cli) && !cli_has(cli, "report"))
 		return WR_OK;
 
 	struct wr_consultation consultation = {&run->books, &run->findings, &sequel->advisor,
@@ -103,9 +95,9 @@ static void warn_of(const struct cli_sequel *sequel, enum wr_advice_status statu
 			first = advice->detail;
 	}
 	if (count > 0)
-		cli_complain("warning: the advice on %s is unknown (%s): %s",
-			     cli_count(&sequel->run->cli->arena, count, "payout", "payouts"),
-			     wr_advice_status_names[status], first);
+		cli_warn("the advice on %s is unknown (%s): %s",
+			 cli_count(&sequel->run->cli->arena, count, "payout", "payouts"),
+			 wr_advice_status_names[status], first);
 }
 
 void cli_advice_warn(const struct cli_sequel *sequel)

@@ -9,35 +9,16 @@
 static const struct wr_recipe shown = {.seed = 1, .payouts = 60, .days = 22};
 static const struct wr_recipe known = {.seed = 2, .payouts = 500, .days = 180};
 
-static int read_number(int64_t *out, const struct cli *cli, const char *option, int64_t least,
-		       int64_t most)
-{
-	const char *text = cli_option(cli, option);
-
-	if (text != NULL && (!wr_text_to_count(out, text) || *out < least || *out > most))
-		return wr_fail(WR_INVALID, "--%s takes a whole number from %lld to %lld", option,
-			       (long long)least, (long long)most);
-	return WR_OK;
-}
-
 static int generate(struct cli *cli)
 {
 	const char *folder = cli_option(cli, "out");
-	int64_t seed = 1;
-	int64_t payouts = 250;
-	int64_t days = 90;
-	int status = read_number(&seed, cli, "seed", 0, INT64_MAX);
+	int64_t seed = cli_number(cli, "seed", 1);
+	int64_t payouts = cli_number(cli, "payouts", 250);
+	bool is_one_day = cli_reconcile_is_one_day(cli, !cli_has(cli, "span-days"));
+	struct wr_recipe recipe = {(uint64_t)seed, (size_t)payouts,
+				   (size_t)cli_number(cli, "days", 90), !is_one_day};
+	int status = wr_generate(folder, &recipe);
 
-	if (status == WR_OK)
-		status = read_number(&payouts, cli, "payouts", 1, WR_MOST_GENERATED_PAYOUTS);
-	if (status == WR_OK)
-		status = read_number(&days, cli, "days", 1, WR_MOST_GENERATED_DAYS);
-
-	struct wr_recipe recipe = {(uint64_t)seed, (size_t)payouts, (size_t)days,
-				   cli_option(cli, "span-days") != NULL};
-
-	if (status == WR_OK)
-		status = wr_generate(folder, &recipe);
 	if (status == WR_OK && cli->json)
 		cli_say("{\"days\":%zu,\"payouts\":%zu,\"seed\":%lld}", recipe.days, recipe.payouts,
 			(long long)seed);
@@ -50,13 +31,19 @@ static int generate(struct cli *cli)
 const struct cli_command cli_reconcile_generate_command = {
 	.name = "reconcile generate",
 	.summary = "Write a made-up portfolio with its answer",
-	.details = "Writes orders.csv, settlements.csv, credits.csv and truth.csv.\n",
+	.details = "Writes orders.csv, settlements.csv, credits.csv and truth.csv.",
 	.example = "warrant reconcile generate --out sample --seed 7",
-	.options = {{"out", "DIR", "A new or empty folder", true},
-		    {"seed", "N", "The same seed gives the same files (default 1)"},
-		    {"payouts", "N", "How many (default 250)"},
-		    {"days", "N", "Days of capture (default 90)"},
-		    {"span-days", NULL, "Let a payout draw on several capture days"}},
+	.options =
+		{
+			{"out", "DIR", "A new or empty folder", true},
+			{"seed", "N", "The same seed gives the same files (default 1)"},
+			{"payouts", "N", "How many (default 250)", .least = 1,
+			 .most = WR_MOST_GENERATED_PAYOUTS},
+			{"days", "N", "Days of capture (default 90)", .least = 1,
+			 .most = WR_MOST_GENERATED_DAYS},
+			CLI_ONE_DAY_OPTION,
+			{"span-days", .excludes = "one-day-per-payout"},
+		},
 	.run = generate,
 };
 

@@ -8,24 +8,24 @@
 
 int cli_reconcile_remark(const struct wr_remarks *remarks, int status)
 {
-	for (size_t i = 0; i < remarks->notes.count; i++)
-		cli_complain("warning: %s", remarks->notes.items[i]);
+	cli_warn_texts(&remarks->notes);
 	for (size_t i = 0; i < remarks->faults.count; i++)
 		cli_complain("%s", remarks->faults.items[i]);
 	return status;
 }
 
-static int override_terms(struct wr_terms *terms, const struct cli *cli)
-{
-	static const char *const words[] = {"yes", "no", "true", "false", "on", "off", NULL};
-	const char *word = cli_option(cli, "one-day-per-payout");
+const char *const cli_answers[] = {"yes", "no", "true", "false", "on", "off", NULL};
 
-	if (word == NULL)
-		return WR_OK;
-	if (wr_text_find(words, word) < 0)
-		return wr_fail(WR_INVALID, "--one-day-per-payout takes yes or no");
-	terms->one_day_per_payout = wr_text_find(words, word) % 2 == 0;
-	return WR_OK;
+bool cli_reconcile_is_one_day(const struct cli *cli, bool otherwise)
+{
+	int answer = cli_choice(cli, "one-day-per-payout", -1);
+
+	return answer < 0 ? otherwise : answer % 2 == 0;
+}
+
+static void override_terms(struct wr_terms *terms, const struct cli *cli)
+{
+	terms->one_day_per_payout = cli_reconcile_is_one_day(cli, terms->one_day_per_payout);
 }
 
 int cli_reconcile_read_settings(struct cli_reconciliation *run)
@@ -33,7 +33,9 @@ int cli_reconcile_read_settings(struct cli_reconciliation *run)
 	struct cli *cli = run->cli;
 	int status = wr_settings_load(&run->settings, &cli->arena, cli_option(cli, "settings"));
 
-	return status == WR_OK ? override_terms(&run->settings.terms, cli) : status;
+	if (status == WR_OK)
+		override_terms(&run->settings.terms, cli);
+	return status;
 }
 
 const char *cli_reconcile_resolutions_path(const struct cli_reconciliation *run)
@@ -93,8 +95,7 @@ int cli_reconcile_read_books(struct cli_reconciliation *run)
 	const char *path = cli_reconcile_resolutions_path(run);
 	int status = path == NULL ? wr_no_memory() : cli_reconcile_read_files(run);
 
-	if (status != WR_OK ||
-	    (cli_option(run->cli, "resolutions") == NULL && access(path, F_OK) != 0))
+	if (status != WR_OK || (!cli_has(run->cli, "resolutions") && access(path, F_OK) != 0))
 		return status;
 	status = wr_resolutions_read(&resolutions, &remarks, path);
 	if (status == WR_OK)
@@ -109,7 +110,7 @@ int cli_reconcile_read_truth(struct wr_truth *out, const struct cli_reconciliati
 	int status = wr_truth_read(out, &remarks, folder, &run->settings);
 
 	if (status == WR_OK)
-		status = override_terms(&out->books.terms, run->cli);
+		override_terms(&out->books.terms, run->cli);
 	return cli_reconcile_remark(&remarks, status);
 }
 
@@ -134,8 +135,7 @@ int cli_reconcile_calibrate(struct cli_reconciliation *run, const char *folder)
 		status = wr_books_overlap(&overlaps, arena, &truth.books,
 					  &run->calibration[i].books);
 	if (status == WR_OK && overlaps) {
-		cli_complain("warning: %s repeats other calibration data, so it is not used",
-			     folder);
+		cli_warn("%s repeats other calibration data, so it is not used", folder);
 		return WR_OK;
 	}
 	if (status == WR_OK)
@@ -147,7 +147,7 @@ int cli_reconcile_calibrate(struct cli_reconciliation *run, const char *folder)
 
 int cli_reconcile_read_calibration(struct cli_reconciliation *run)
 {
-	const json_t *folders = wr_json_get(run->cli->options, "calibrate");
+	const json_t *folders = cli_values(run->cli, "calibrate");
 	int status = WR_OK;
 
 	for (size_t i = 0; status == WR_OK && i < json_array_size(folders); i++)

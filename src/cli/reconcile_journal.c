@@ -5,20 +5,8 @@
 #include "reconcile/journal_export.h"
 #include "reconcile/posting.h"
 
-static int choose_format(struct wr_journal_export *export, const struct cli *cli)
-{
-	static const char *const formats[] = {
-		[WR_JOURNAL_HLEDGER] = "hledger", [WR_JOURNAL_CSV] = "csv", NULL};
-	const char *typed = cli_option(cli, "format");
-	int format = typed != NULL ? wr_text_find(formats, typed) : WR_JOURNAL_HLEDGER;
-
-	if (typed != NULL && cli->json)
-		return wr_fail(WR_INVALID, "give --format or --json, not both");
-	if (format < 0)
-		return wr_fail(WR_INVALID, "--format is hledger or csv, not \"%.80s\"", typed);
-	export->format = (enum wr_journal_format)format;
-	return WR_OK;
-}
+static const char *const formats[] = {
+	[WR_JOURNAL_HLEDGER] = "hledger", [WR_JOURNAL_CSV] = "csv", NULL};
 
 /* Prints the page that starts at `*from`, and moves that to the next one, or to 0. */
 static int say_page(int64_t *from, struct cli *cli, struct wr_arena *arena,
@@ -48,13 +36,12 @@ static int say_page(int64_t *from, struct cli *cli, struct wr_arena *arena,
 
 static int journal(struct cli *cli)
 {
-	struct wr_journal_export export = {0};
+	struct wr_journal_export export = {
+		.format = (enum wr_journal_format)cli_choice(cli, "format", WR_JOURNAL_HLEDGER)};
 	struct wr_arena arena = {0};
 	int64_t from = 0;
-	int status = choose_format(&export, cli);
+	int status = cli_connect(cli, false);
 
-	if (status == WR_OK)
-		status = cli_connect(cli, false);
 	while (status == WR_OK) {
 		status = say_page(&from, cli, &arena, &export);
 		wr_arena_reset(&arena);
@@ -63,7 +50,7 @@ static int journal(struct cli *cli)
 	}
 	wr_arena_free(&arena);
 	if (status == WR_OK && !cli->json && export.currency[0] == '\0')
-		cli_complain("nothing has been posted yet; see `warrant reconcile --help`");
+		cli_complain("there are no posted payouts; see `warrant reconcile --help`");
 	return status;
 }
 
@@ -71,7 +58,8 @@ const struct cli_command cli_reconcile_journal_command = {
 	.name = "reconcile journal",
 	.summary = "Print every posted payout as double entries",
 	.example = "warrant reconcile journal --format csv > journal.csv",
-	.options = {{"format", "NAME", "hledger (the default) or csv"}},
+	.options = {{"format", "FORMAT", "hledger (the default) or csv", .excludes = "json",
+		     .choices = formats}},
 	.run = journal,
 };
 

@@ -193,16 +193,6 @@ static void write_summary(struct wr_buffer *out, const struct cli_reconciliation
 	wr_buffer_text(out, "}}");
 }
 
-int cli_reconcile_say_buffer(struct wr_buffer *line)
-{
-	int status = wr_buffer_finish(NULL, line);
-
-	if (status == WR_OK)
-		cli_say_line(line->data, line->length);
-	wr_buffer_truncate(line, 0);
-	return status;
-}
-
 int cli_reconcile_print(const struct cli_reconciliation *run)
 {
 	struct wr_buffer line = {.arena = &run->cli->arena};
@@ -216,8 +206,8 @@ int cli_reconcile_print(const struct cli_reconciliation *run)
 	}
 	for (size_t i = 0; status == WR_OK && i < run->findings.count; i++) {
 		write_finding(&line, run, &run->findings.items[i]);
-		status = cli_reconcile_say_buffer(&line);
+		status = cli_say_buffer(&line);
 	}
 	write_summary(&line, run);
-	return status == WR_OK ? cli_reconcile_say_buffer(&line) : status;
+	return status == WR_OK ? cli_say_buffer(&line) : status;
 }

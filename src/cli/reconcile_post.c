@@ -165,7 +165,7 @@ static int post_and_print(struct cli_sequel *sequel)
 
 int cli_sequel_finish(struct cli_sequel *sequel)
 {
-	bool posts = cli_option(sequel->run->cli, "post") != NULL;
+	bool posts = cli_has(sequel->run->cli, "post");
 	int status = cli_advice_gather(sequel);
 
 	if (status == WR_OK)

@@ -9,11 +9,12 @@
 #define CLI_RECONCILE_SEQUEL_OPTIONS \
 	{"post", NULL, "Propose each proved payout to the gate, and publish"}, \
 	{"publish", NULL, "Keep the report in the ledger, for the console"}, \
-	{"report", "FILE", "Write the report as one HTML file"}, \
+	{"report", "FILE", "Write the report as one HTML file", .is_output = true}, \
 	{"advise", NULL, "Show advice on ambiguous payouts"}, \
-	{"base-url", "URL", "Take advice from a model there (OPENAI_API_KEY)"}, \
-	{"model", "NAME", "That model's name"}, \
-	{"advice-timeout", "DURATION", "For all calls to the model (default 5m)"}
+	{"base-url", "URL", "Take advice from a model there (OPENAI_API_KEY)", .needs = "model"}, \
+	{"model", "NAME", "That model's name", .needs = "base-url"}, \
+	{"model-timeout", "DURATION", "For all calls to the model (default 5m)", \
+	 .alias = "advice-timeout"}
 /* clang-format on */
 
 /* Start one as `{run}`. */

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/month.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/reconcile.h"
@@ -16,16 +17,27 @@ static int digits_at(const char *text, size_t start, size_t length)
 	return value;
 }
 
+static const char *spell_month(char out[WR_MONTH_SIZE], const char *typed)
+{
+	int current = wr_month_of(wr_time_now());
+
+	if (strcmp(typed, "current") == 0)
+		return wr_month_format(out, current);
+	return strcmp(typed, "previous") == 0 ? wr_month_format(out, current - 1) : typed;
+}
+
 static int read_period(struct wr_razorpay_query *query, const struct cli *cli)
 {
-	const char *month = cli_option(cli, "month");
+	char spelled[WR_MONTH_SIZE];
+	const char *month = spell_month(spelled, cli_option(cli, "month"));
 	const char *day = cli_option(cli, "day");
 	char text[2 * WR_DAY_SIZE];
 	wr_day date;
 
 	snprintf(text, sizeof(text), "%s-%s", month, day != NULL ? day : "1");
 	if (wr_read_date(&date, text, WR_YEAR_FIRST) != NULL || strspn(month, "0123456789") != 4)
-		return wr_fail(WR_INVALID, "--month is like 2026-05, and --day is one of its days");
+		return wr_fail(WR_INVALID, "--month is like 2026-05, or current or previous, and "
+					   "--day is one of its days");
 	wr_day_text(text, date);
 	query->year = digits_at(text, 0, 4);
 	query->month = digits_at(text, 5, 2);
@@ -95,10 +107,11 @@ static int fetch(struct cli *cli)
 const struct cli_command cli_reconcile_razorpay_command = {
 	.name = "reconcile razorpay",
 	.summary = "Save Razorpay's settlement report as files to reconcile",
-	.details = "It only reads, with RAZORPAY_KEY_ID and RAZORPAY_KEY_SECRET.\n"
-		   "Exits 1 if a row is rejected; that row's payout is left out.\n",
+	.details = "It only reads, with RAZORPAY_KEY_ID and RAZORPAY_KEY_SECRET. Exits 1 if a row "
+		   "is rejected; that row's payout is left out.",
 	.example = "warrant reconcile razorpay --month 2026-05 --out may",
-	.options = {{"month", "YYYY-MM", "When the payouts were made", true},
+	.options = {{"month", "MONTH", "When the payouts were made: YYYY-MM, current or previous",
+		     true},
 		    {"out", "DIR", "A new or empty folder", true},
 		    {"day", "DD", "Only this day of the month"},
 		    {"base-url", "URL", "In place of Razorpay's API (RAZORPAY_BASE_URL)"}},

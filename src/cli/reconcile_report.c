@@ -10,7 +10,7 @@
 
 bool cli_report_is_published(const struct cli *cli)
 {
-	return cli_option(cli, "post") != NULL || cli_option(cli, "publish") != NULL;
+	return cli_has(cli, "post") || cli_has(cli, "publish");
 }
 
 int cli_report_to_file(const struct cli_sequel *sequel)

@@ -28,13 +28,12 @@ static int read_request(struct resolving *job)
 {
 	const struct cli *cli = job->cli;
 	const char *note = cli_option(cli, "note");
-	bool is_unpaid = cli_option(cli, "unpaid") != NULL;
-	int status = wr_json_to_texts(&job->orders, &job->cli->arena,
-				      wr_json_get(cli->options, "order"));
+	bool is_unpaid = cli_has(cli, "unpaid");
+	int status = wr_json_to_texts(&job->orders, &job->cli->arena, cli_values(cli, "order"));
 
 	job->settlement = cli_option(cli, "settlement");
-	job->is_choice = cli_option(cli, "choice") != NULL;
-	job->is_undo = cli_option(cli, "undo") != NULL;
+	job->is_choice = cli_has(cli, "choice");
+	job->is_undo = cli_has(cli, "undo");
 	if (status != WR_OK)
 		return status;
 	wr_texts_sort(&job->orders);
@@ -46,8 +45,7 @@ static int read_request(struct resolving *job)
 	if (!job->is_undo && (job->orders.count == 0 || (job->settlement != NULL) == is_unpaid))
 		return wr_fail(WR_INVALID,
 			       "give --order ID, with --settlement ID or else --unpaid");
-	if (note != NULL && (strlen(note) > WR_NAME_MAX || strpbrk(note, "\r\n") != NULL ||
-			     wr_text_valid_length(note, strlen(note)) < strlen(note)))
+	if (note != NULL && (strlen(note) > WR_NAME_MAX || strpbrk(note, "\r\n") != NULL))
 		return wr_fail(WR_INVALID, "--note takes one line of UTF-8, of at most %d bytes",
 			       WR_NAME_MAX);
 	return WR_OK;
@@ -302,8 +300,7 @@ static int report(const struct resolving *job)
 	wr_json_put_integer(&line, job->is_undo ? "removed" : "added", (int64_t)job->changed);
 	put_difference(&line, "unlocked", &job->after, &job->before);
 	put_difference(&line, "withdrawn", &job->before, &job->after);
-	wr_buffer_char(&line, '}');
-	return cli_reconcile_say_buffer(&line);
+	return cli_say_object(&line);
 }
 
 static int resolve(struct cli *cli)
@@ -333,9 +330,8 @@ static int resolve(struct cli *cli)
 const struct cli_command cli_reconcile_resolve_command = {
 	.name = "reconcile resolve",
 	.summary = "Say which payout paid an order, for later runs to use",
-	.details =
-		"Without --choice, this is what the gateway's record says. A choice names all of\n"
-		"a payout's orders, and must add up.\n",
+	.details = "Without --choice, this is what the gateway's record says. A choice names all "
+		   "of a payout's orders, and must add up.",
 	.example = "warrant reconcile resolve --orders o.csv --settlements s.csv --order ord_4 "
 		   "--settlement setl_1",
 	.options = {CLI_RECONCILE_FILE_OPTIONS,

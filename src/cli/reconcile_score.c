@@ -111,8 +111,7 @@ static int say_json(const struct cli_reconciliation *run, const struct wr_score 
 		put_answers(&line, wr_baseline_names[kind], &score->baselines[kind]);
 	wr_buffer_char(&line, '}');
 	cli_reconcile_put_warnings(&line, &run->findings);
-	wr_buffer_char(&line, '}');
-	return cli_reconcile_say_buffer(&line);
+	return cli_say_object(&line);
 }
 
 #define PERCENT_SIZE 32
@@ -225,8 +224,8 @@ const struct cli_command cli_reconcile_score_command = {
 	.name = "reconcile score",
 	.operand = "DIR",
 	.summary = "Reconcile a folder, and compare the result with its truth.csv",
-	.details = "The folder holds orders.csv, settlements.csv and truth.csv, and perhaps\n"
-		   "credits.csv, refunds.csv, chargebacks.csv and settings.yaml.\n",
+	.details = "The folder holds orders.csv, settlements.csv and truth.csv, and perhaps "
+		   "credits.csv, refunds.csv, chargebacks.csv and settings.yaml.",
 	.example = "warrant reconcile score june --calibrate april --calibrate may",
 	.options = {CLI_CALIBRATE_OPTION, CLI_RECONCILE_TERMS_OPTIONS},
 	.run = score,

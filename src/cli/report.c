@@ -32,14 +32,14 @@ static int leave_out(struct wr_buffer *data, const struct part *part)
 
 static int add_part(struct wr_buffer *data, struct cli *cli, const struct part *part)
 {
-	const char *window = cli_option(cli, "window");
+	const char *window = cli_option_or(cli, "window", "7d");
 	struct wr_call *call = NULL;
 	int status = cli_new_call(&call, cli, part->operation);
 
 	for (size_t i = 0; status == WR_OK && i < WR_COUNT(part->input); i += 2)
 		status = wr_call_set(call, part->input[i], part->input[i + 1]);
 	if (status == WR_OK && wr_text_equal(part->operation, "overview"))
-		status = wr_call_set(call, "window", window != NULL ? window : "7d");
+		status = wr_call_set(call, "window", window);
 	if (status == WR_OK)
 		status = cli_run(NULL, cli, call);
 	if (status != WR_OK)
@@ -49,19 +49,6 @@ static int add_part(struct wr_buffer *data, struct cli *cli, const struct part *
 	else
 		wr_json_put_raw(data, part->member, call->answer.data);
 	return WR_OK;
-}
-
-static int verify(json_t **out, struct cli *cli)
-{
-	struct wr_call *call = NULL;
-	int status = cli_new_call(&call, cli, "verify");
-
-	if (status != WR_OK)
-		return status;
-	call->progress = cli_progress("Verifying");
-	status = cli_run(out, cli, call);
-	cli_end_progress();
-	return status;
 }
 
 static void announce(struct cli *cli, const char *path, const json_t *verification)
@@ -77,7 +64,7 @@ static void announce(struct cli *cli, const char *path, const json_t *verificati
 		cli_say_json(wr_json_keep(&cli->arena,
 					  json_pack("{ss? sb}", "file", path, "verified", ok)));
 	} else {
-		cli_say("Wrote %s", path);
+		cli_say("Wrote %s.", path);
 	}
 }
 
@@ -92,7 +79,7 @@ static int report(struct cli *cli)
 	for (size_t i = 0; status == WR_OK && i < WR_COUNT(parts); i++)
 		status = add_part(&data, cli, &parts[i]);
 	if (status == WR_OK)
-		status = verify(&verification, cli);
+		status = cli_verify_ledger(&verification, cli, NULL);
 	wr_json_put(&data, "verification", verification);
 	wr_buffer_char(&data, '}');
 	if (status == WR_OK)
@@ -107,12 +94,12 @@ static int report(struct cli *cli)
 const struct cli_command cli_report_command = {
 	.name = "report",
 	.summary = "Write one HTML file on what was decided, and whether the ledger verifies",
-	.details = "The file makes no requests, and prints well. It has amounts, names and notes,\n"
-		   "and no arguments. If the ledger fails verification, the exit status is 1.\n",
+	.details = "The file makes no requests, and prints well. It has amounts, names and notes, "
+		   "and no arguments. If the ledger fails verification, the exit status is 1.",
 	.example = "warrant report --out report.html --window 30d",
 	.options =
 		{
-			{"out", "FILE", "Where to write it", true},
+			{"out", "FILE", "Where to write it", true, .is_output = true},
 			{"window", "PERIOD", "What the totals cover: 24h, 7d (the default) or 30d"},
 		},
 	.run = report,

@@ -6,57 +6,38 @@
 
 static int check_usage(const struct cli *cli)
 {
-	bool in_place = cli_option(cli, "in-place") != NULL;
+	bool in_place = cli_has(cli, "in-place");
 
-	if (cli_server(cli) != NULL)
-		return wr_fail(WR_INVALID, "restore writes the ledger itself; run it with --state "
-					   "where the server runs");
 	if (in_place == (cli->operand != NULL))
 		return wr_fail(WR_INVALID, "give a backup's FILE, or else --in-place for a ledger "
 					   "that was put back by other means");
-	if (in_place && (cli_option(cli, "replace") != NULL || cli_option(cli, "dry-run") != NULL))
+	if (in_place && (cli_has(cli, "replace") || cli_has(cli, "dry-run")))
 		return wr_fail(WR_INVALID, "--in-place takes neither --replace nor --dry-run");
 	return WR_OK;
-}
-
-/* "3 decision, 1 hold", or "250 USD, 80 EUR". */
-static const char *tally(struct cli *cli, json_t *totals)
-{
-	struct wr_buffer text = {.arena = &cli->arena};
-	const char *name;
-	json_t *total;
-
-	json_object_foreach (totals, name, total) {
-		wr_buffer_text(&text, text.length > 0 ? ", " : "");
-		if (json_is_integer(total))
-			wr_buffer_integer(&text, json_integer_value(total));
-		else
-			wr_buffer_text(&text, json_string_value(total));
-		wr_buffer_printf(&text, " %s", name);
-	}
-	return text.length > 0 ? text.data : "no amount";
 }
 
 static const char *count_of(struct cli *cli, const json_t *object, const char *name,
 			    const char *one, const char *many)
 {
-	return cli_count(&cli->arena, wr_json_integer(object, name, 0), one, many);
+	return cli_count(&cli->arena, cli_integer(object, name), one, many);
 }
 
 static void say_loss(struct cli *cli, const json_t *lost)
 {
+	json_t *amounts = wr_json_get(lost, "amounts");
+
 	if (wr_json_integer(lost, "entries", 0) == 0) {
 		cli_say("The backup has every entry of the tenant's ledger.");
 		return;
 	}
 	cli_say("The backup lacks %s of the tenant's ledger, from entry %lld on: %s.",
-		count_of(cli, lost, "entries", "entry", "entries"),
-		(long long)wr_json_integer(lost, "from", 0),
-		tally(cli, wr_json_get(lost, "kinds")));
+		count_of(cli, lost, "entries", "entry", "entries"), cli_integer(lost, "from"),
+		cli_tally(&cli->arena, wr_json_get(lost, "kinds")));
 	if (wr_json_integer(lost, "grants", 0) > 0)
 		cli_say("Budgets forget %s for %s.",
 			count_of(cli, lost, "grants", "warrant", "warrants"),
-			tally(cli, wr_json_get(lost, "amounts")));
+			json_object_size(amounts) > 0 ? cli_tally(&cli->arena, amounts)
+						      : "no amount");
 }
 
 static void say_keys(struct cli *cli, const json_t *report, const char *name, const char *label)
@@ -109,7 +90,7 @@ static void say(struct cli *cli, const struct wr_restore *asked, const json_t *r
 {
 	const char *verb = asked->file != NULL ? "Restored" : "Marked as restored";
 
-	cli_say("%s %s for the tenant \"%s\", up to %s.",
+	cli_say("%s %s for the tenant \"%s\", up to %.19sZ.",
 		asked->is_trial ? "Verified, and would restore," : verb,
 		count_of(cli, report, "entries", "entry", "entries"), asked->tenant,
 		cli_text(report, "lastEntryAt"));
@@ -127,9 +108,9 @@ static int restore(struct cli *cli)
 		.site = cli_site(cli),
 		.tenant = cli_tenant(cli),
 		.file = cli->operand,
-		.replaces = cli_option(cli, "replace") != NULL,
-		.revokes_all_keys = cli_option(cli, "revoke-keys") != NULL,
-		.is_trial = cli_option(cli, "dry-run") != NULL,
+		.replaces = cli_has(cli, "replace"),
+		.revokes_all_keys = cli_has(cli, "revoke-keys"),
+		.is_trial = cli_has(cli, "dry-run"),
 		.progress = cli_progress("Verifying"),
 	};
 	struct wr_buffer text = {.arena = &cli->arena};
@@ -160,12 +141,13 @@ const struct cli_command cli_restore_command = {
 	.operand = "[FILE]",
 	.summary = "Put a backup in service, with its warrants and approvals void",
 	.details = "The state folder must hold the ledger's secret. The backup is verified first. "
-		   "A hold then\n"
-		   "stops all actions, until you have dealt with what the backup has forgotten.\n",
+		   "A hold then stops all actions, until you have dealt with what the backup has "
+		   "forgotten.",
 	.example = "warrant restore monday.backup",
 	.options = {{"replace", NULL, "Replace the tenant's ledger, and keep a copy of it"},
 		    {"dry-run", NULL, "Verify FILE and say what it lacks, but change nothing"},
 		    {"in-place", NULL, "Mark a ledger that pg_restore or a disk snapshot put back"},
 		    {"revoke-keys", NULL, "Revoke every API key too"}},
 	.run = restore,
+	.is_local = true,
 };

@@ -79,7 +79,7 @@ static int list(struct cli *cli)
 		status = list_page(&cursor, &count, cli);
 	} while (status == WR_OK && cursor != NULL);
 	if (status == WR_OK && count == 0 && !cli->json)
-		cli_say("Nothing is waiting for a review.");
+		cli_say("There are no reviews waiting.");
 	return status;
 }
 
@@ -110,14 +110,11 @@ static bool has_status(const json_t *review, const char *status)
 
 static int show(struct cli *cli)
 {
-	const char *wait = cli_option(cli, "wait");
 	json_t *review = NULL;
-	int64_t patience = 0;
-	int status = cli_patience(&patience, cli);
+	int64_t patience = cli_patience(cli);
 	int64_t deadline = wr_time_steady() + patience;
+	int status = fetch(&review, cli, patience);
 
-	if (status == WR_OK)
-		status = fetch(&review, cli, patience);
 	while (status == WR_OK && has_status(review, "pending") &&
 	       deadline - wr_time_steady() > WR_SECOND) {
 		wr_time_sleep(WR_SECOND / 2); /* a busy server answers without waiting */
@@ -130,7 +127,7 @@ static int show(struct cli *cli)
 		cli_say_json(review);
 	else
 		describe(&cli->arena, review);
-	if (wait != NULL && !has_status(review, "approved"))
+	if (cli_has(cli, "wait") && !has_status(review, "approved"))
 		cli->exit = has_status(review, "pending") ? CLI_HELD : CLI_FAILED;
 	return WR_OK;
 }
@@ -139,10 +136,11 @@ const struct cli_command cli_review_show_command = {
 	.name = "review show",
 	.operand = "ID",
 	.summary = "Show one review, or wait for its verdict",
-	.details = "With --wait it exits 0 if approved, 4 if still pending, and 1 otherwise.\n",
+	.details = "With --wait it exits 0 if approved, 4 if still pending, and 1 otherwise.",
 	.example = "warrant review show r_2 --wait && warrant decide refund.json",
 	.options = {CLI_WAIT_OPTIONS},
 	.run = show,
+	.listed_by = "review list",
 };
 
 static int judge(struct cli *cli, const char *operation)
@@ -181,16 +179,17 @@ const struct cli_command cli_review_approve_command = {
 	.operand = "ID",
 	.summary = "Approve a held action",
 	.details = "Nothing runs yet: the agent proposes the same action again, and gets a warrant "
-		   "once.\n",
+		   "once.",
 	.example = "warrant review approve r_2 --note 'Checked the order'",
 	.options =
 		{
-			{"amount", "NUMBER", "Approve only this much, in major units"},
-			{"note", "TEXT", "Kept in the ledger"},
+			{"amount", "AMOUNT", "Approve only this much, in major units"},
+			CLI_NOTE_OPTION,
 			{"as", "NAME", "Labels the operator; it never counts as a second person"},
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = approve,
+	.listed_by = "review list",
 };
 
 static int reject(struct cli *cli)
@@ -202,13 +201,14 @@ const struct cli_command cli_review_reject_command = {
 	.name = "review reject",
 	.operand = "ID",
 	.summary = "Reject a held action",
-	.details = "The action is then blocked until its review would have expired.\n",
+	.details = "The action is then blocked until its review would have expired.",
 	.example = "warrant review reject r_2 --note 'Already refunded'",
 	.options =
 		{
-			{"note", "TEXT", "Kept in the ledger"},
+			CLI_NOTE_OPTION,
 			{"as", "NAME", "Labels the operator"},
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = reject,
+	.listed_by = "review list",
 };

@@ -4,11 +4,6 @@
 #include "cli/policy_file.h"
 #include "cli/status.h"
 
-#define NOTE_OPTION                                                                                \
-	{                                                                                          \
-		"note", "TEXT", "Why, for the ledger"                                              \
-	}
-
 static void say_stage(struct cli *cli, const json_t *answer, const char *id, const char *digest)
 {
 	switch (wr_json_position(answer, "stage", wr_stage_names)) {
@@ -38,8 +33,7 @@ static void say_next(const json_t *answer, const char *digest)
 	if (stage != WR_STAGE_SHADOW && stage != WR_STAGE_ACTORS)
 		return;
 	cli_say_blank();
-	cli_say("For some actors:  warrant rollout advance --digest %.16s --actors PATTERNS",
-		digest);
+	cli_say("For some actors:  warrant rollout advance --digest %.16s --actor PATTERN", digest);
 	cli_say("For all:          warrant rollout advance --digest %.16s", digest);
 }
 
@@ -81,34 +75,39 @@ const struct cli_command cli_rollout_start_command = {
 	.name = "rollout start",
 	.operand = "FILE",
 	.summary = "Run a candidate policy in shadow beside the active one",
-	.details = "It changes no answer. `warrant rollout status` shows how it compares.\n",
+	.details = "It changes no answer. `warrant rollout status` shows how it compares.",
 	.example = "warrant rollout start candidate.yaml",
-	.options = {CLI_BUNDLE_OPTION, NOTE_OPTION, CLI_IDEMPOTENCY_OPTION},
+	.options = {CLI_BUNDLE_OPTION, CLI_NOTE_OPTION, CLI_IDEMPOTENCY_OPTION},
 	.run = start,
 };
 
 static int advance(struct cli *cli)
 {
-	const char *actors = cli_option(cli, "actors");
+	json_t *patterns = cli_values(cli, "actor");
 	struct wr_call *call = NULL;
 	int status = cli_new_call(&call, cli, "rollout-advance");
 
-	if (status == WR_OK && actors != NULL)
-		status = cli_set_list(call, "actors", actors);
+	if (status == WR_OK && patterns != NULL &&
+	    json_object_set(call->input, "actors", patterns) != 0)
+		status = wr_no_memory();
+	if (status == WR_OK && cli_has(cli, "actors"))
+		status = cli_add_items(call, "actors", cli_option(cli, "actors"));
 	return status == WR_OK ? take_step(cli, call) : status;
 }
 
 const struct cli_command cli_rollout_advance_command = {
 	.name = "rollout advance",
 	.summary = "Let the candidate decide for more actors, or for all",
-	.details = "The open reviews and approvals of those actors lapse.\n",
-	.example = "warrant rollout advance --digest 3f9a1c07d2b84e56 --actors 'support-*'",
+	.details = "The open reviews and approvals of those actors lapse.",
+	.example = "warrant rollout advance --digest 3f9a1c07d2b84e56 --actor 'support-*'",
 	.options =
 		{
 			{"digest", "SHA256", "The candidate that you approve: 16 digits or more",
 			 true},
-			{"actors", "PATTERNS", "Add only these, separated by commas"},
-			NOTE_OPTION,
+			{"actor", "PATTERN", "Add only these actors; may be repeated",
+			 .repeats = true},
+			{"actors", "PATTERNS"},
+			CLI_NOTE_OPTION,
 			CLI_IDEMPOTENCY_OPTION,
 		},
 	.run = advance,
@@ -125,10 +124,10 @@ static int go_back(struct cli *cli)
 const struct cli_command cli_rollout_back_command = {
 	.name = "rollout back",
 	.summary = "Undo the rollout's latest step",
-	.details = "From shadow, that ends the rollout. Spending and faults still count.\n",
+	.details = "From shadow, that ends the rollout. Spending and faults still count.",
 	.example = "warrant rollout back --note 'holds too many refunds'",
 	.options = {{"digest", "SHA256", "Only if this is the candidate"},
-		    NOTE_OPTION,
+		    CLI_NOTE_OPTION,
 		    CLI_IDEMPOTENCY_OPTION},
 	.run = go_back,
 };
@@ -165,8 +164,7 @@ static int show(struct cli *cli)
 	cli_say("It is %s, started at %.19sZ to replace %s.", cli_text(candidate, "name"),
 		cli_text(candidate, "time"), cli_text(answer, "replaces"));
 	if (wr_json_get(answer, "problem") != NULL)
-		cli_complain("warning: the candidate does not load: %s",
-			     cli_text(answer, "problem"));
+		cli_warn("the candidate does not load: %s", cli_text(answer, "problem"));
 	say_comparisons(cli, wr_json_get(answer, "comparisons"));
 	cli_say_ladders(&cli->arena, wr_json_get(answer, "autonomy"));
 	say_next(answer, cli_text(candidate, "digest"));
@@ -176,7 +174,7 @@ static int show(struct cli *cli)
 const struct cli_command cli_rollout_status_command = {
 	.name = "rollout status",
 	.summary = "Show the rollout's stage, and how its candidate compares",
-	.details = "`warrant explain ID` shows what each policy made of a decision.\n",
+	.details = "`warrant explain ID` shows what each policy made of a decision.",
 	.example = "warrant rollout status",
 	.run = show,
 };

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "cli/hook.h"
 #include "cli/output.h"
 #include "cli/run_child.h"
 #include "door/door.h"
@@ -14,15 +13,10 @@
 
 #define NOT_STARTED 125
 
-static const char *option_or(const struct cli *cli, const char *name, const char *otherwise)
-{
-	return cli_option(cli, name) != NULL ? cli_option(cli, name) : otherwise;
-}
-
 static int make_proposal(const json_t **out, struct cli *cli)
 {
 	struct wr_buffer line = {&cli->arena};
-	const char *tool = option_or(cli, "tool", "run");
+	const char *tool = cli_option_or(cli, "tool", "run");
 	json_t *files = NULL;
 	char cwd[PATH_MAX];
 	char root[PATH_MAX];
@@ -45,9 +39,9 @@ static int make_proposal(const json_t **out, struct cli *cli)
 		return status;
 	*out = wr_json_keep(&cli->arena,
 			    json_pack("{s:s, s:s, s:s, s:O, s:s*, s:{s:O}}", "actor",
-				      option_or(cli, "actor", "run"), "action", tool, "target", cwd,
-				      "args", args, "session", cli_option(cli, "session"), "facts",
-				      "files", files));
+				      cli_option_or(cli, "actor", "run"), "action", tool, "target",
+				      cwd, "args", args, "session", cli_option(cli, "session"),
+				      "facts", "files", files));
 	return *out != NULL ? WR_OK
 			    : wr_fail(WR_INVALID, "the command and the options must be UTF-8");
 }
@@ -88,7 +82,7 @@ static int run_and_report(struct cli *cli, const struct wr_passage *passage)
 		snprintf(note, sizeof(note), "%s", wr_error_message());
 	if (wr_door_report(cli->client, wr_json_text(passage->decision, "id"),
 			   status == WR_OK ? outcome : WR_FAILED, note) != WR_OK)
-		cli_complain("warning: the receipt was not recorded: %s", wr_error_message());
+		cli_warn("the receipt was not recorded: %s", wr_error_message());
 	return status == WR_OK ? WR_OK : wr_fail(status, "%s", note);
 }
 
@@ -96,11 +90,13 @@ static int run(struct cli *cli)
 {
 	bool announced = false;
 	struct wr_passage passage = {
-		.arena = &cli->arena, .keep_waiting = announce_wait, .context = &announced};
-	int status = cli_patience(&passage.patience, cli);
+		.arena = &cli->arena,
+		.keep_waiting = announce_wait,
+		.context = &announced,
+		.patience = cli_patience(cli),
+	};
+	int status = cli_connect(cli, false);
 
-	if (status == WR_OK)
-		status = cli_connect(cli, false);
 	if (status == WR_OK)
 		status = make_proposal(&passage.proposal, cli);
 	passage.client = cli->client;
@@ -120,7 +116,7 @@ const struct cli_command cli_run_command = {
 	.name = "run",
 	.operand = "-- CMD...",
 	.summary = "Run a command if the policy allows it",
-	.details = "Exits with the command's status, or 125 if it was not started.\n",
+	.details = "Exits with the command's status, or 125 if it was not started.",
 	.example = "warrant run --wait -- make deploy",
 	.options =
 		{

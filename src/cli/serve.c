@@ -18,9 +18,15 @@
 
 #define DEFAULT_TIMEOUT (15 * WR_SECOND)
 #define MOST_CONNECTIONS 4096
-#define MEBIBYTE ((size_t)1024 * 1024)
-#define DEFAULT_REQUEST_MEMORY (1024 * MEBIBYTE)
+#define DEFAULT_REQUEST_MEMORY ((size_t)1024 * CLI_MEBIBYTE)
 #define MOST_REQUEST_MEBIBYTES 1000000
+
+enum log_format {
+	LOG_TEXT,
+	LOG_JSON,
+};
+
+static const char *const log_formats[] = {"text", "json", NULL};
 
 /* Half the descriptors are kept back, so that a crowd of clients cannot starve the ledger. */
 static unsigned connection_limit(void)
@@ -35,48 +41,35 @@ static unsigned connection_limit(void)
 						     : MOST_CONNECTIONS;
 }
 
-static int read_request_memory(size_t *out, const struct cli *cli)
+static size_t request_memory(const struct cli *cli)
 {
-	const char *given = cli_option(cli, "request-memory");
 	size_t share = cli_memory_cap() / 4;
-	int64_t mebibytes = 0;
 
-	*out = share < DEFAULT_REQUEST_MEMORY ? share : DEFAULT_REQUEST_MEMORY;
-	if (given == NULL)
-		return WR_OK;
-	if (!wr_text_to_count(&mebibytes, given) || mebibytes < 1 ||
-	    mebibytes > MOST_REQUEST_MEBIBYTES)
-		return wr_fail(WR_INVALID, "--request-memory takes a number of MiB, such as 64");
-	*out = (size_t)mebibytes * MEBIBYTE;
-	return WR_OK;
+	if (cli_has(cli, "request-memory"))
+		return (size_t)(cli_number(cli, "request-memory", 0) * CLI_MEBIBYTE);
+	return share < DEFAULT_REQUEST_MEMORY ? share : DEFAULT_REQUEST_MEMORY;
 }
 
 static int read_options(struct wr_server_options *out, const struct cli *cli)
 {
-	const char *address = cli_option(cli, "listen");
-	const char *timeout = cli_option(cli, "timeout");
-	const char *log = cli_option(cli, "log");
+	bool logs_requests = cli_choice(cli, "log", LOG_TEXT) == LOG_JSON;
 
 	*out = (struct wr_server_options){
 		.site = cli_site(cli),
 		.tenant = cli_tenant(cli),
-		.listen = address != NULL ? address : CLI_DEFAULT_ADDRESS,
-		.timeout = DEFAULT_TIMEOUT,
+		.listen = cli_option_or(cli, "listen", CLI_DEFAULT_ADDRESS),
+		.timeout = cli_duration(cli, "request-timeout", DEFAULT_TIMEOUT),
 		.connection_limit = connection_limit(),
+		.request_memory = request_memory(cli),
 		.metrics_listen = cli_option(cli, "metrics-listen"),
 		.log = cli_serve_log,
-		.log_request = wr_text_equal(log, "json") ? cli_serve_log_line : NULL,
+		.log_request = logs_requests ? cli_serve_log_line : NULL,
 		.count_lost_lines = cli_serve_log_lost,
 	};
-	if (cli_option(cli, "server") != NULL)
+	if (cli_has(cli, "server"))
 		return wr_fail(WR_INVALID,
 			       "`warrant serve` works on local state; its address is --listen");
-	if (timeout != NULL && (!wr_duration_parse(&out->timeout, timeout) ||
-				out->timeout < WR_SECOND || out->timeout > WR_HOUR))
-		return wr_fail(WR_INVALID, "--timeout takes a duration from 1s to 1h");
-	if (log != NULL && !wr_text_equal(log, "json") && !wr_text_equal(log, "text"))
-		return wr_fail(WR_INVALID, "--log takes text or json");
-	return read_request_memory(&out->request_memory, cli);
+	return WR_OK;
 }
 
 /* The notifier reads through a client of its own, so it takes no reader from the server. */
@@ -185,25 +178,27 @@ int cli_serve(struct cli *cli)
 const struct cli_command cli_serve_command = {
 	.name = "serve",
 	.summary = "Serve the HTTP API and the console",
-	.details =
-		"Every request needs a key from `warrant key create`. On SIGTERM or Ctrl-C it "
-		"answers the\n"
-		"requests that it has accepted, then exits. `warrant notify --help` explains the\n"
-		"--notify options.\n",
+	.details = "Every request needs a key from `warrant key create`. On SIGTERM or Ctrl-C it "
+		   "answers the requests that it has accepted, then exits. `warrant notify --help` "
+		   "explains the --notify options.",
 	.example = "warrant serve --listen 127.0.0.1:8470",
 	.options =
 		{
 			{"listen", "HOST:PORT",
-			 "Default " CLI_DEFAULT_ADDRESS "; port 0 picks a free one"},
-			{"timeout", "DURATION",
-			 "How long a client may take to send a request (default 15s)"},
+			 "Where to serve (default " CLI_DEFAULT_ADDRESS
+			 "; port 0 picks a free one)"},
+			{"request-timeout", "DURATION",
+			 "How long a client may take to send a request (default 15s)",
+			 .alias = "timeout", .least = WR_SECOND, .most = WR_HOUR},
 			CLI_TLS_OPTIONS,
-			{"log", "FORM",
-			 "text (the default) for faults, or json for each request too"},
+			{"log", "FORMAT",
+			 "text (the default) for faults, or json for each request too",
+			 .choices = log_formats},
 			{"metrics-listen", "HOST:PORT",
 			 "Serve Prometheus metrics there, with no key"},
 			{"request-memory", "MIB",
-			 "What large requests may hold between them (default 1024)"},
+			 "What large requests may hold between them (default 1024)", .least = 1,
+			 .most = MOST_REQUEST_MEBIBYTES},
 			CLI_NOTIFY_OPTIONS,
 		},
 	.run = cli_serve,

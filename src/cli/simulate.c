@@ -1,6 +1,7 @@
 /* simulate: cases in, decisions out, with no state. */
 #include "base/json_stream.h"
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/import_log.h"
 #include "cli/output.h"
 #include "cli/status.h"
@@ -128,8 +129,7 @@ static int simulate(struct cli *cli)
 	if (status == WR_OK)
 		status = cli_log_open(&run.log, cli, &run.stream);
 	if (status == WR_OK)
-		status = wr_file_open(&run.stream.file, &cli->arena,
-				      cli->operand ? cli->operand : "-");
+		status = wr_file_open(&run.stream.file, &cli->arena, cli_input_path(cli));
 	if (status == WR_OK)
 		status = wr_simulation_open(&run.simulation, policy, cli_tenant(cli));
 	if (status != WR_OK)
@@ -144,9 +144,8 @@ const struct cli_command cli_simulate_command = {
 	.operand = "[CASES]",
 	.summary = "Run cases through a policy, touching no state",
 	.details = "Each line is {\"proposal\":{...}}, perhaps with \"time\", \"expect\" (a "
-		   "decision,\n"
-		   "or a list), \"review\" (approve or reject) and \"receipt\" (a status).\n"
-		   "Exits 1 if a decision is not the one expected.\n",
+		   "decision, or a list), \"review\" (approve or reject) and \"receipt\" (a "
+		   "status). Exits 1 if a decision is not the one expected.",
 	.example = "warrant simulate --policy warrant.yaml cases.jsonl",
 	.options = {{"policy", "FILE", "The policy to try", true}, CLI_FROM_OPTION},
 	.run = simulate,

@@ -9,8 +9,8 @@ static void say_queue(struct wr_arena *arena, const json_t *reviews)
 	int64_t sampled = wr_json_integer(reviews, "sampled", 0);
 
 	cli_say_text("\nReviews\n");
-	cli_say("  %s waiting", cli_count(arena, wr_json_integer(reviews, "pending", 0),
-					  "held action is", "held actions are"));
+	cli_say("  %s waiting", cli_count(arena, cli_integer(reviews, "pending"), "held action is",
+					  "held actions are"));
 	if (sampled > 0)
 		cli_say("  %s to check after the fact",
 			cli_count(arena, sampled, "sample", "samples"));
@@ -65,7 +65,7 @@ static int show(struct cli *cli)
 	const json_t *budgets = wr_json_get(answer, "budgets");
 
 	cli_say("Policy %s, in %s mode; %s.", cli_text(answer, "policy"), cli_text(answer, "mode"),
-		cli_count(&cli->arena, wr_json_integer(answer, "entries", 0), "entry", "entries"));
+		cli_count(&cli->arena, cli_integer(answer, "entries"), "entry", "entries"));
 	if (wr_json_is_true(answer, "suspended"))
 		cli_say("The tenant is suspended, so nothing is decided or redeemed.");
 	if (wr_json_get(answer, "rollout") != NULL)

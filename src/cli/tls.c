@@ -21,10 +21,8 @@ int cli_tls_start(const struct cli *cli)
 	const char *key = cli_option(cli, "tls-key");
 	sigset_t set = renewal();
 
-	if (certificate == NULL && key == NULL)
+	if (certificate == NULL)
 		return WR_OK;
-	if (certificate == NULL || key == NULL)
-		return wr_fail(WR_INVALID, "TLS needs both --tls-cert FILE and --tls-key FILE");
 	sigprocmask(SIG_BLOCK, &set, NULL);
 	return wr_tls_load(certificate, key);
 }
@@ -37,7 +35,7 @@ void cli_tls_tend(const struct cli *cli, void (*log)(const char *message))
 	if (!wr_tls_is_on() || sigtimedwait(&set, NULL, &(struct timespec){0}) < 0)
 		return;
 	if (wr_tls_load(cli_option(cli, "tls-cert"), cli_option(cli, "tls-key")) == WR_OK)
-		wr_error_set("the certificate was read again, and is good until %s",
+		wr_error_set("the certificate was read again, and is good until %.19sZ",
 			     wr_time_format(time, wr_tls_expiry()));
 	else
 		wr_error_prefix("the old certificate stays in use");

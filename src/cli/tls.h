@@ -5,9 +5,10 @@
 #include "cli/cli.h"
 
 /* clang-format off */
-#define CLI_TLS_OPTIONS                                                                            \
-	{"tls-cert", "FILE", "Serve HTTPS with this PEM chain; SIGHUP reads it again"},            \
-	{"tls-key", "FILE", "Its private key"}
+#define CLI_TLS_OPTIONS \
+	{"tls-cert", "FILE", "Serve HTTPS with this PEM chain; SIGHUP reads it again", \
+	 .needs = "tls-key"}, \
+	{"tls-key", "FILE", "Its private key", .needs = "tls-cert"}
 /* clang-format on */
 
 /* Turns TLS on, if the options ask for it. Call it before any thread starts. */

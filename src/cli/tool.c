@@ -60,7 +60,7 @@ static int list(struct cli *cli)
 		cursor = wr_json_text(page, "next");
 	} while (status == WR_OK && cursor != NULL);
 	if (status == WR_OK && count == 0 && !cli->json)
-		cli_say("No gateway has pinned a tool yet.");
+		cli_say("There are no pinned tools.");
 	return status;
 }
 

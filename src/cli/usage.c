@@ -1,70 +1,74 @@
 /* `warrant usage`: decisions by tenant and month, for people, scripts and spreadsheets. */
-#include <stdio.h>
-
 #include "base/csv_write.h"
 #include "cli/commands.h"
-#include "cli/log.h"
 #include "cli/output.h"
+#include "cli/table.h"
 #include "cli/tenant.h"
 #include "plane/op_usage.h"
+
+enum format {
+	TABLE,
+	CSV,
+};
+
+static const char *const formats[] = {"table", "csv", NULL};
 
 struct report {
 	const char *operation;
 	const char *list; /* the member of an answer that holds its items */
 	const char *const *columns;
-	void (*say_heading)(void);
-	void (*say_item)(struct cli *cli, const json_t *item);
+	const struct cli_column *table;
+	void (*add_item)(struct cli_table *table, const json_t *item);
 };
 
-static long long number(const json_t *item, const char *name)
+static const struct cli_column month_table[] = {
+	{"TENANT"},  {"MONTH"}, {"DECISIONS", true}, {"QUOTA", true}, {"OVERAGE", true},
+	{"ENTRIES"}, {NULL},
+};
+
+static void add_common(struct cli_table *table, const json_t *item)
 {
-	return wr_json_integer(item, name, 0);
+	cli_table_add(table, "%s", cli_text(item, "tenant"));
+	cli_table_add(table, "%s", cli_text(item, "month"));
+	cli_table_add(table, "%lld", cli_integer(item, "decisions"));
 }
 
-static void say_months_heading(void)
+static void add_month(struct cli_table *table, const json_t *item)
 {
-	cli_say("%-20s %-7s %11s %16s %9s  %s", "TENANT", "MONTH", "DECISIONS", "QUOTA", "OVERAGE",
-		"ENTRIES");
+	const char *so_far = wr_json_is_true(item, "closed") ? "" : " so far";
+
+	add_common(table, item);
+	cli_table_add(table, "%s", cli_describe_quota(table->arena, item));
+	cli_table_add(table, "%lld", cli_integer(item, "overage"));
+	if (wr_json_get(item, "firstIndex") == NULL)
+		cli_table_add(table, "none%s", so_far);
+	else
+		cli_table_add(table, "%lld to %lld%s", cli_integer(item, "firstIndex"),
+			      cli_integer(item, "lastIndex"), so_far);
 }
 
-static void say_month(struct cli *cli, const json_t *item)
-{
-	char entries[64] = "none";
+static const struct cli_column key_table[] = {
+	{"TENANT"}, {"MONTH"}, {"DECISIONS", true}, {"KEY"}, {NULL},
+};
 
-	if (wr_json_get(item, "firstIndex") != NULL)
-		snprintf(entries, sizeof(entries), "%lld to %lld", number(item, "firstIndex"),
-			 number(item, "lastIndex"));
-	cli_say("%-20s %-7s %11lld %16s %9lld  %s%s", cli_text(item, "tenant"),
-		cli_text(item, "month"), number(item, "decisions"),
-		cli_describe_quota(&cli->arena, item), number(item, "overage"), entries,
-		wr_json_is_true(item, "closed") ? "" : " so far");
-}
-
-static void say_keys_heading(void)
-{
-	cli_say("%-20s %-7s %11s  %s", "TENANT", "MONTH", "DECISIONS", "KEY");
-}
-
-static void say_key(struct cli *cli, const json_t *item)
+static void add_key(struct cli_table *table, const json_t *item)
 {
 	const char *key = wr_json_text(item, "key");
 
-	(void)cli;
-	cli_say("%-20s %-7s %11lld  %s", cli_text(item, "tenant"), cli_text(item, "month"),
-		number(item, "decisions"), key != NULL ? key : "(the operator)");
+	add_common(table, item);
+	cli_table_add(table, "%s", key != NULL ? key : "(the operator)");
 }
 
-static const struct report by_month = {"usage", "months", wr_usage_columns, say_months_heading,
-				       say_month};
-static const struct report by_key = {"usage-by-key", "keys", wr_key_usage_columns, say_keys_heading,
-				     say_key};
+static const struct report by_month = {"usage", "months", wr_usage_columns, month_table, add_month};
+static const struct report by_key = {"usage-by-key", "keys", wr_key_usage_columns, key_table,
+				     add_key};
 
 static int gather(json_t **answers, struct cli *cli, const struct report *report)
 {
 	const char *month = cli_option(cli, "month");
 	json_t *answer = NULL;
 
-	if (cli_option(cli, "all-tenants") != NULL)
+	if (cli_has(cli, "all-tenants"))
 		return cli_ask_all_tenants(answers, cli, report->operation, month);
 
 	int status = cli_call(&answer, cli, report->operation, "month", month);
@@ -84,57 +88,51 @@ static int print_csv(const json_t *answers, const struct report *report)
 	for (size_t i = 0; i < json_array_size(answers); i++)
 		wr_usage_write_csv(&rows, wr_json_get(json_array_get(answers, i), report->list),
 				   report->columns);
-	return cli_print_rows(&rows);
+	return cli_say_rows(&rows);
 }
 
-static void say_items(struct cli *cli, const json_t *items, const struct report *report)
+static int print_items(struct cli *cli, const json_t *answers, const struct report *report)
 {
-	for (size_t i = 0; i < json_array_size(items); i++) {
-		if (cli->json)
-			cli_say_json(json_array_get(items, i));
-		else
-			report->say_item(cli, json_array_get(items, i));
+	struct cli_table table = {&cli->arena, report->table};
+
+	for (size_t i = 0; i < json_array_size(answers); i++) {
+		const json_t *items = wr_json_get(json_array_get(answers, i), report->list);
+
+		for (size_t j = 0; j < json_array_size(items); j++) {
+			if (cli->json)
+				cli_say_json(json_array_get(items, j));
+			else
+				report->add_item(&table, json_array_get(items, j));
+		}
 	}
+	return cli->json ? WR_OK : cli_table_say(&table, "There are no decisions to count.");
 }
 
 static int run(struct cli *cli)
 {
-	const struct report *report = cli_option(cli, "by-key") != NULL ? &by_key : &by_month;
-	const char *format = cli_option(cli, "format");
-	bool as_csv = format != NULL && wr_text_equal_folded(format, "csv");
+	const struct report *report = cli_has(cli, "by-key") ? &by_key : &by_month;
 	json_t *answers = NULL;
-
-	if (format != NULL && !as_csv && !wr_text_equal_folded(format, "table"))
-		return wr_fail(WR_INVALID, "--format takes table or csv, not \"%.80s\"", format);
-	if (format != NULL && cli->json)
-		return wr_fail(WR_INVALID, "give --format or --json, not both");
-	if (cli_option(cli, "all-tenants") != NULL && cli_option(cli, "tenant") != NULL)
-		return wr_fail(WR_INVALID, "give --tenant or --all-tenants, not both");
-
 	int status = gather(&answers, cli, report);
 
 	if (status != WR_OK)
 		return status;
-	if (as_csv)
+	if (cli_choice(cli, "format", TABLE) == CSV)
 		return print_csv(answers, report);
-	if (!cli->json)
-		report->say_heading();
-	for (size_t i = 0; i < json_array_size(answers); i++)
-		say_items(cli, wr_json_get(json_array_get(answers, i), report->list), report);
-	return WR_OK;
+	return print_items(cli, answers, report);
 }
 
 const struct cli_command cli_usage_command = {
 	.name = "usage",
 	.summary = "Count decisions by tenant and month, for billing",
-	.details = "Months are in UTC. Each names its entries, so an export can confirm it.\n",
+	.details = "Months are in UTC. Each names its entries, so an export can confirm it.",
 	.example = "warrant usage --all-tenants --month previous --format csv",
 	.options =
 		{
 			{"month", "MONTH", "YYYY-MM, current or previous (default: every month)"},
-			{"all-tenants", NULL, "Every tenant on local state"},
+			CLI_ALL_TENANTS_OPTION,
 			{"by-key", NULL, "One month's decisions by key (default: the current one)"},
-			{"format", "NAME", "table (the default) or csv"},
+			{"format", "FORMAT", "table (the default) or csv", .excludes = "json",
+			 .choices = formats},
 		},
 	.run = run,
 };

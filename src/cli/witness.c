@@ -1,5 +1,6 @@
 /* Watching a server's ledger from another machine: witness, witness accept and witness dismiss. */
-#include <string.h>
+#include <errno.h>
+#include <unistd.h>
 
 #include "base/json_write.h"
 #include "base/time.h"
@@ -25,9 +26,7 @@ struct watch {
 
 static const char *folder_of(const struct cli *cli)
 {
-	const char *folder = cli_option(cli, "folder");
-
-	return folder != NULL ? folder : ".warrant-witness";
+	return cli_option_or(cli, "folder", ".warrant-witness");
 }
 
 static void start_line(struct wr_buffer *line, const char *status)
@@ -35,15 +34,6 @@ static void start_line(struct wr_buffer *line, const char *status)
 	wr_buffer_char(line, '{');
 	wr_json_put_text(line, "status", status);
 	wr_json_put_time(line, "time", wr_time_now());
-}
-
-static int say_line(struct wr_buffer *line)
-{
-	wr_buffer_char(line, '}');
-	if (line->failed)
-		return wr_no_memory();
-	cli_say_line(line->data, line->length);
-	return WR_OK;
 }
 
 static void put_round(struct wr_buffer *line, const struct wr_round *round)
@@ -69,7 +59,7 @@ static int say_passed(struct watch *watch, struct wr_arena *arena, const struct 
 		wr_json_put_integer(&line, "extends", round->earlier_size);
 		wr_json_put_text(&line, "pinned", pinned);
 		wr_json_put_bool(&line, "rotated", round->rotated);
-		return say_line(&line);
+		return cli_say_object(&line);
 	}
 	if (pinned != NULL)
 		cli_say("Pinned the verifier key %s.", round->key);
@@ -108,14 +98,14 @@ static int sound_alarm(struct watch *watch, struct wr_witness_memory *memory)
 		wr_json_put_time(&line, "since", alarm->time);
 		wr_json_put_text(&line, "kept", memory->checkpoint);
 		wr_json_put_text(&line, "offered", alarm->checkpoint);
-		say_line(&line);
+		cli_say_object(&line);
 	}
-	return wr_fail(
-		WR_DAMAGED,
-		"ALARM (%s) since %s: %s. The checkpoints are in %s.*. If the change was meant, "
-		"as after a restore, run `warrant witness accept`",
-		alarm->kind, wr_time_format(time, alarm->time), alarm->detail,
-		evidence != NULL ? evidence : memory->folder);
+	return wr_fail(WR_DAMAGED,
+		       "ALARM (%s) since %.19sZ: %s. The checkpoints are in %s.*. If the change "
+		       "was meant, "
+		       "as after a restore, run `warrant witness accept`",
+		       alarm->kind, wr_time_format(time, alarm->time), alarm->detail,
+		       evidence != NULL ? evidence : memory->folder);
 }
 
 /* A refused key or a damaged ledger does not mend itself, and a rollback can cause either. */
@@ -142,11 +132,13 @@ static int say_unheard(struct watch *watch, struct wr_witness_memory *memory,
 		wr_json_put_text(&line, "detail", round->detail);
 		if (memory->heard != 0)
 			wr_json_put_time(&line, "heard", memory->heard);
-		status = say_line(&line);
+		status = cli_say_object(&line);
 	} else if (!wr_text_equal(watch->last_status, state)) {
-		cli_complain("%s: no checkpoint since %s: %s", state,
-			     memory->heard != 0 ? wr_time_format(time, memory->heard) : "the start",
-			     round->detail);
+		if (memory->heard != 0)
+			cli_complain("%s: no checkpoint since %.19sZ: %s", state,
+				     wr_time_format(time, memory->heard), round->detail);
+		else
+			cli_complain("%s: no checkpoint since the start: %s", state, round->detail);
 	}
 	watch->last_status = state;
 	if (is_silent && watch->once)
@@ -194,15 +186,9 @@ static int prepare(struct watch *watch, struct cli *cli)
 	if (cli_server(cli) == NULL)
 		return wr_fail(WR_INVALID, "a witness watches from another machine, so it needs "
 					   "--server URL, and a key of any role in WARRANT_KEY");
-	if (watch->once && cli_option(cli, "interval") != NULL)
-		return wr_fail(WR_INVALID, "give --once or --interval, not both");
 
-	int status = cli_duration(&watch->interval, cli, "interval");
+	int status = cli_connect(cli, false);
 
-	if (status == WR_OK)
-		status = cli_duration(&watch->longest_silence, cli, "silence");
-	if (status == WR_OK)
-		status = cli_connect(cli, false);
 	return status == WR_OK
 		       ? cli_notify_options(&watch->notify, cli, cli_variable("WARRANT_KEY"))
 		       : status;
@@ -221,9 +207,9 @@ static int witness(struct cli *cli)
 {
 	struct watch watch = {
 		.cli = cli,
-		.interval = WR_MINUTE,
-		.longest_silence = 15 * WR_MINUTE,
-		.once = cli_option(cli, "once") != NULL,
+		.interval = cli_duration(cli, "interval", WR_MINUTE),
+		.longest_silence = cli_duration(cli, "silence", 15 * WR_MINUTE),
+		.once = cli_has(cli, "once"),
 	};
 	int status = prepare(&watch, cli);
 
@@ -246,18 +232,20 @@ const struct cli_command cli_witness_command = {
 	.name = "witness",
 	.summary = "Keep a server's checkpoints, and raise an alarm on a fork or rollback",
 	.details =
-		"Run it on another machine, with a key of any role. It checks every signature and\n"
-		"proof itself. An alarm is exit 1, until `witness accept` or `witness dismiss`.\n",
+		"Run it on another machine, with a key of any role. It checks every signature and "
+		"proof itself. An alarm is exit 1, until `witness accept` or `witness dismiss`.",
 	.example = "warrant witness --server https://warrant.example.com --key \"$VKEY\"",
 	.options =
 		{
 			{"key", "VKEY",
 			 "The verifier key to pin; by default the server's, on trust"},
 			FOLDER_OPTION,
-			{"once", NULL, "Check once and exit, as for cron"},
-			{"interval", "DURATION", "The pause between checks (default 1m)"},
+			{"once", NULL, "Check once and exit, as for cron", .excludes = "interval"},
+			{"interval", "DURATION", "The pause between checks (default 1m)",
+			 .least = WR_MILLISECOND},
 			{"silence", "DURATION",
-			 "Report a server that is unheard this long (default 15m)"},
+			 "Report a server that is unheard this long (default 15m)",
+			 .least = WR_MILLISECOND},
 			{"notify", "URL", "Tell a Standard Webhooks receiver (WARRANT_NOTIFY)"},
 			{"notify-slack", "URL", "Tell Slack (WARRANT_NOTIFY_SLACK)"},
 			{"notify-secret-file", "FILE",
@@ -268,10 +256,10 @@ const struct cli_command cli_witness_command = {
 
 static int open_alarm(struct wr_witness_memory *out, struct cli *cli)
 {
-	const char *note = cli_option(cli, "note");
-
-	if (note != NULL && wr_text_valid_length(note, strlen(note)) < strlen(note))
-		return wr_fail(WR_INVALID, "--note is not UTF-8 text");
+	if (access(folder_of(cli), F_OK) != 0 && errno == ENOENT)
+		return wr_fail(WR_NOT_FOUND,
+			       "there is no folder %s; name the witness's with --folder",
+			       folder_of(cli));
 
 	int status = wr_witness_memory_open(out, &cli->arena, folder_of(cli), false);
 
@@ -295,7 +283,7 @@ static int accept_history(struct cli *cli)
 	if (cli->json) {
 		start_line(&line, "accepted");
 		put_round(&line, &round);
-		return say_line(&line);
+		return cli_say_object(&line);
 	}
 	cli_say("Accepted the history of %s with %s, signed by %s.", round.origin,
 		cli_count(&cli->arena, round.size, "entry", "entries"), round.key);
@@ -305,14 +293,14 @@ static int accept_history(struct cli *cli)
 const struct cli_command cli_witness_accept_command = {
 	.name = "witness accept",
 	.summary = "End an alarm by accepting the new history, as after a restore",
-	.details = "It accepts the checkpoint that raised the alarm, and asks the server nothing.\n"
-		   "The evidence stays in the folder.\n",
+	.details = "It accepts the checkpoint that raised the alarm, and asks the server nothing. "
+		   "The evidence stays in the folder.",
 	.example = "warrant witness accept --note \"Restored Monday's backup\"",
 	.options =
 		{
 			FOLDER_OPTION,
 			{"key", "VKEY", "The new history's verifier key, if the witness lacks it"},
-			{"note", "TEXT", "Why"},
+			{"note", "TEXT", "Why; it is kept in the folder"},
 		},
 	.run = accept_history,
 };
@@ -335,7 +323,7 @@ static int dismiss(struct cli *cli)
 		return status;
 	if (cli->json) {
 		start_line(&line, "dismissed");
-		return say_line(&line);
+		return cli_say_object(&line);
 	}
 	cli_say("Dismissed the alarm. The server must still extend the checkpoint that was kept.");
 	return WR_OK;
@@ -345,6 +333,6 @@ const struct cli_command cli_witness_dismiss_command = {
 	.name = "witness dismiss",
 	.summary = "End an alarm and keep the old history, once the server has it again",
 	.example = "warrant witness dismiss --note \"DNS pointed at staging\"",
-	.options = {FOLDER_OPTION, {"note", "TEXT", "Why"}},
+	.options = {FOLDER_OPTION, {"note", "TEXT", "Why; it is kept in the folder"}},
 	.run = dismiss,
 };

@@ -105,7 +105,7 @@ static void check_holds(struct wr_checkup *checkup, const json_t *status)
 	else
 		wr_checkup_note(checkup, "holds", WR_WORRYING,
 				"See `warrant hold list`; `warrant hold lift ID` ends one",
-				"holds that stop actions: %zu, such as %s since %s",
+				"holds that stop actions: %zu, such as %s since %.19sZ",
 				json_array_size(holds), text_in(first, "id"),
 				text_in(first, "time"));
 }
@@ -132,7 +132,7 @@ static void check_policy(struct wr_checkup *checkup, struct wr_client *client)
 
 	if (shown == NULL)
 		return;
-	wr_checkup_note(checkup, "policy", WR_HEALTHY, NULL, "%s is in force, since %s",
+	wr_checkup_note(checkup, "policy", WR_HEALTHY, NULL, "%s is in force, since %.19sZ",
 			text_in(shown, "id"), text_in(shown, "time"));
 	check_mode(checkup, shown);
 	check_policy_file(checkup, shown);
@@ -204,9 +204,9 @@ static void check_key(struct wr_checkup *checkup, const json_t *key)
 				"the admin key \"%s\" never expires", text_in(key, "name"));
 	else if (expires != 0 && left < EXPIRY_NOTICE)
 		wr_checkup_note(checkup, "keys", WR_WORRYING,
-				"Revoke it, or renew it with " RENEWAL, "the key \"%s\" %s at %s",
-				text_in(key, "name"), left > 0 ? "expires" : "expired",
-				text_in(key, "expiresAt"));
+				"Revoke it, or renew it with " RENEWAL,
+				"the key \"%s\" %s at %.19sZ", text_in(key, "name"),
+				left > 0 ? "expires" : "expired", text_in(key, "expiresAt"));
 }
 
 static void check_keys(struct wr_checkup *checkup, struct wr_client *client)
@@ -252,7 +252,7 @@ static void check_overlap(struct wr_checkup *checkup, struct wr_client *client)
 	if (left > 0 && left < EXPIRY_NOTICE)
 		wr_checkup_note(checkup, "signing-key", WR_WORRYING,
 				"Give `warrant pubkey` to whatever checks warrants offline",
-				"the old key stops signing at %s", text_in(key, "overlapEnds"));
+				"the old key stops signing at %.19sZ", text_in(key, "overlapEnds"));
 	else if (answer != NULL)
 		wr_checkup_note(checkup, "signing-key", WR_HEALTHY, NULL,
 				"none is about to stop signing");

@@ -128,7 +128,7 @@ static void check_expiry(struct wr_checkup *checkup, int64_t expiry)
 
 	wr_checkup_note(checkup, "certificate", is_near ? WR_WORRYING : WR_HEALTHY,
 			is_near ? "Renew it, and send the server SIGHUP" : NULL,
-			"it is trusted, and expires at %s", wr_time_format(time, expiry));
+			"it is trusted, and expires at %.19sZ", wr_time_format(time, expiry));
 }
 
 bool wr_checkup_server(struct wr_checkup *checkup, const char *url)

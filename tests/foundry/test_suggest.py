@@ -162,7 +162,7 @@ def test_a_verdict_is_remembered_until_the_substance_changes(blank):
 
 
 def test_an_id_that_is_not_suggested_is_refused(warrant):
-    assert "list them again" in warrant.run("foundry", "accept", "s_0123456789ab", expect=1).err
+    assert "the same --since" in warrant.run("foundry", "accept", "s_0123456789ab", expect=1).err
     admin, auditor = warrant.key("admin"), warrant.key("auditor")
     with warrant.serve() as server:
         assert server.post("suggestions/d_1/accept", admin, {}).status == 400

@@ -220,7 +220,7 @@ def test_a_bad_receipt_is_refused_with_its_line(blank):
         ("verify --from guardian", "needs LEDGER"),
         ("verify --from upholdr ledger", "upholdr verify"),
         ("verify --from guardian ledger --head abc", "64 lower-case hex"),
-        ("verify --from guardian ledger --length many", "number of entries"),
+        ("verify --from guardian ledger --length many", "--length takes a whole number"),
         ("verify --from guardian ledger --checkpoint x", "does not go with --from"),
         ("correlate --ledger ledger", "need --from guardian"),
         ("correlate --from guardian receipts", "either --ledger FILE or --decisions FILE"),

@@ -149,5 +149,5 @@ def test_a_silent_endpoint_is_given_only_the_time_allowed(blank):
 
 
 def test_a_model_needs_its_endpoint_named(blank):
-    assert "no default" in run(blank, many(1), "--model", "mock-1", expect=2).err
+    assert "--model needs --base-url" in run(blank, many(1), "--model", "mock-1", expect=2).err
     assert "duration" in run(blank, many(1), "--advice-timeout", "soon", expect=2).err

@@ -144,5 +144,5 @@ def test_a_journal_of_several_pages_is_whole(ledger):
 
 def test_an_empty_journal_says_so_and_a_wrong_format_is_named(ledger):
     result = ledger.run("reconcile", "journal")
-    assert (result.out, "nothing has been posted" in result.err) == ("", True)
+    assert (result.out, "no posted payouts" in result.err) == ("", True)
     assert "hledger or csv" in ledger.run("reconcile", "journal", "--format", "x", expect=2).err

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from reconcile.shop import findings, proved, rows
+from support.clock import at
+from support.product import RELEASE
 
 KEY = {"RAZORPAY_KEY_ID": "rzp_test_key", "RAZORPAY_KEY_SECRET": "not-a-real-secret"}
 BASIC = base64.b64encode(":".join(KEY.values()).encode()).decode()
@@ -204,6 +206,16 @@ def test_a_rate_limit_is_waited_out_a_few_times_and_then_reported(blank, fetch, 
     gateway.statuses = [503]
     fetch(SOUND)
     assert payouts(blank) == PAYOUTS
+
+
+@pytest.mark.parametrize(
+    ("word", "period"), [("current", ("2027", "01")), ("previous", ("2026", "12"))]
+)
+def test_a_month_may_be_named_as_for_usage(blank, fetch, gateway, word, period):
+    blank.binary = RELEASE
+    fetch(SOUND, month=word, env={**KEY, **at("2027-01-15T12:00:00Z")})
+    _, query = gateway.requests[0]
+    assert (query["year"], query["month"]) == period
 
 
 def test_a_report_past_the_limit_is_refused_whole(blank, fetch):

@@ -62,7 +62,7 @@ def test_the_one_day_rule_is_switched_by_the_file_and_then_by_the_option(blank):
     assert proved(reconcile(blank, **files)) == ANSWER
     assert "setl_1" not in proved(reconcile(blank, "--one-day-per-payout=yes", **files))
     assert proved(reconcile(blank, "--one-day-per-payout=no", orders=files["orders"])) == ANSWER
-    assert "yes or no" in reconcile(blank, "--one-day-per-payout=maybe", expect=2).err
+    assert "takes yes, no" in reconcile(blank, "--one-day-per-payout=maybe", expect=2).err
 
 
 def test_a_row_in_another_currency_is_refused(blank):

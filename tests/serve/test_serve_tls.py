@@ -121,7 +121,7 @@ def test_a_wrong_file_is_named_with_its_fault(warrant, authority):
     ]:
         options = ["--listen", "127.0.0.1:0", "--tls-cert", certificate, "--tls-key", key]
         assert complaint in warrant.run("serve", *options, expect=2).err
-    assert "needs both" in warrant.run("serve", "--tls-key", "key.pem", expect=2).err
+    assert "needs --tls-cert" in warrant.run("serve", "--tls-key", "key.pem", expect=2).err
 
 
 def test_sighup_renews_the_certificate_and_drops_no_decision(warrant, server, authority):
