@@ -190,7 +190,7 @@ def test_a_key_that_has_expired_until_the_advice_is_followed(warrant):
 
 def test_an_overlap_that_is_about_to_end(warrant):
     ends = rotate(warrant, "--overlap", "3d")["overlapEnds"]
-    Findings(warrant).says("signing-key", "warn", ends)
+    Findings(warrant).says("signing-key", "warn", ends[:19] + "Z")
 
 
 def test_no_browser(warrant):

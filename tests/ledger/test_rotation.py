@@ -164,7 +164,7 @@ def test_a_pinned_key_checks_new_warrants_through_the_overlap(warrant):
     old = warrant.pubkey()
     said = warrant.run("pubkey", "rotate").out
     decision = warrant.decide(refund())
-    assert warrant.pubkey() in said and warrant.entries()[2]["overlapEnds"] in said
+    assert warrant.pubkey() in said and warrant.entries()[2]["overlapEnds"][:19] + "Z" in said
     for key in (old, warrant.pubkey(), all_keys(warrant)):
         assert holds(warrant, key, decision)
     assert not holds(warrant, f"{old}@2", decision)
