@@ -83,7 +83,7 @@ extern const struct cli_command cli_verify_command;
 extern const struct cli_command cli_replay_command;
 extern const struct cli_command cli_correlate_command;
 
-/* ledger.c, pubkey.c, witness.c, doctor.c */
+/* ledger.c, pubkey.c, witness.c, witness_alarm.c, doctor.c */
 extern const struct cli_command cli_export_command;
 extern const struct cli_command cli_checkpoint_command;
 extern const struct cli_command cli_pubkey_command;

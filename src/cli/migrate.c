@@ -126,9 +126,7 @@ static int migrate(struct cli *cli)
 		return wr_fail(WR_INVALID,
 			       "--revive takes one tenant, and neither --to nor --all-tenants");
 	if (!revives && destination == NULL)
-		return wr_fail(
-			WR_INVALID,
-			"`warrant migrate` needs --to with a PostgreSQL URL, or with `sqlite`");
+		return wr_fail(WR_INVALID, "give --to with a PostgreSQL URL, or with `sqlite`");
 	return revives ? revive(cli) : move(cli, destination);
 }
 

@@ -1,6 +1,5 @@
-/* Watching a server's ledger from another machine: witness, witness accept and witness dismiss. */
-#include <errno.h>
-#include <unistd.h>
+/* witness: watching a server's ledger from another machine. */
+#include "cli/witness.h"
 
 #include "base/json_write.h"
 #include "base/time.h"
@@ -8,12 +7,6 @@
 #include "cli/notify.h"
 #include "cli/output.h"
 #include "cli/stop.h"
-#include "witness/witness.h"
-
-#define FOLDER_OPTION                                                                              \
-	{                                                                                          \
-		"folder", "DIR", "Where the witness keeps its record (default .warrant-witness)"   \
-	}
 
 struct watch {
 	struct cli *cli;
@@ -24,19 +17,19 @@ struct watch {
 	const char *last_status; /* a loop for people prints only what changes */
 };
 
-static const char *folder_of(const struct cli *cli)
+const char *cli_witness_folder(const struct cli *cli)
 {
 	return cli_option_or(cli, "folder", ".warrant-witness");
 }
 
-static void start_line(struct wr_buffer *line, const char *status)
+void cli_witness_start_line(struct wr_buffer *line, const char *status)
 {
 	wr_buffer_char(line, '{');
 	wr_json_put_text(line, "status", status);
 	wr_json_put_time(line, "time", wr_time_now());
 }
 
-static void put_round(struct wr_buffer *line, const struct wr_round *round)
+void cli_witness_put_round(struct wr_buffer *line, const struct wr_round *round)
 {
 	wr_json_put_text(line, "origin", round->origin);
 	wr_json_put_integer(line, "entries", round->size);
@@ -54,8 +47,8 @@ static int say_passed(struct watch *watch, struct wr_arena *arena, const struct 
 
 	watch->last_status = "ok";
 	if (watch->cli->json) {
-		start_line(&line, "ok");
-		put_round(&line, round);
+		cli_witness_start_line(&line, "ok");
+		cli_witness_put_round(&line, round);
 		wr_json_put_integer(&line, "extends", round->earlier_size);
 		wr_json_put_text(&line, "pinned", pinned);
 		wr_json_put_bool(&line, "rotated", round->rotated);
@@ -92,7 +85,7 @@ static int sound_alarm(struct watch *watch, struct wr_witness_memory *memory)
 			cli_log(wr_error_message());
 	}
 	if (watch->cli->json) {
-		start_line(&line, "alarm");
+		cli_witness_start_line(&line, "alarm");
 		wr_json_put_text(&line, "kind", alarm->kind);
 		wr_json_put_text(&line, "detail", alarm->detail);
 		wr_json_put_time(&line, "since", alarm->time);
@@ -128,7 +121,7 @@ static int say_unheard(struct watch *watch, struct wr_witness_memory *memory,
 	int status = WR_OK;
 
 	if (watch->cli->json) {
-		start_line(&line, state);
+		cli_witness_start_line(&line, state);
 		wr_json_put_text(&line, "detail", round->detail);
 		if (memory->heard != 0)
 			wr_json_put_time(&line, "heard", memory->heard);
@@ -158,7 +151,7 @@ static int take_turn(struct watch *watch, struct wr_arena *arena)
 	const char *pinned = NULL;
 	struct wr_witness_memory memory;
 	struct wr_round round = {0};
-	int status = wr_witness_memory_open(&memory, arena, folder_of(watch->cli), true);
+	int status = wr_witness_memory_open(&memory, arena, cli_witness_folder(watch->cli), true);
 
 	if (status != WR_OK)
 		return status;
@@ -239,7 +232,7 @@ const struct cli_command cli_witness_command = {
 		{
 			{"key", "VKEY",
 			 "The verifier key to pin; by default the server's, on trust"},
-			FOLDER_OPTION,
+			CLI_FOLDER_OPTION,
 			{"once", NULL, "Check once and exit, as for cron", .excludes = "interval"},
 			{"interval", "DURATION", "The pause between checks (default 1m)",
 			 .least = WR_MILLISECOND},
@@ -252,87 +245,4 @@ const struct cli_command cli_witness_command = {
 			 "Holds the whsec_ secret (or WARRANT_NOTIFY_SECRET)"},
 		},
 	.run = witness,
-};
-
-static int open_alarm(struct wr_witness_memory *out, struct cli *cli)
-{
-	if (access(folder_of(cli), F_OK) != 0 && errno == ENOENT)
-		return wr_fail(WR_NOT_FOUND,
-			       "there is no folder %s; name the witness's with --folder",
-			       folder_of(cli));
-
-	int status = wr_witness_memory_open(out, &cli->arena, folder_of(cli), false);
-
-	if (status == WR_OK && out->alarm.kind == NULL)
-		return wr_fail(WR_REFUSED, "there is no alarm in %s", out->folder);
-	return status;
-}
-
-static int accept_history(struct cli *cli)
-{
-	struct wr_buffer line = {.arena = &cli->arena};
-	struct wr_witness_memory memory;
-	struct wr_round round;
-	int status = open_alarm(&memory, cli);
-
-	if (status == WR_OK)
-		status = wr_witness_accept(&round, &memory, cli_option(cli, "key"),
-					   cli_option(cli, "note"));
-	if (status != WR_OK)
-		return status;
-	if (cli->json) {
-		start_line(&line, "accepted");
-		put_round(&line, &round);
-		return cli_say_object(&line);
-	}
-	cli_say("Accepted the history of %s with %s, signed by %s.", round.origin,
-		cli_count(&cli->arena, round.size, "entry", "entries"), round.key);
-	return WR_OK;
-}
-
-const struct cli_command cli_witness_accept_command = {
-	.name = "witness accept",
-	.summary = "End an alarm by accepting the new history, as after a restore",
-	.details = "It accepts the checkpoint that raised the alarm, and asks the server nothing. "
-		   "The evidence stays in the folder.",
-	.example = "warrant witness accept --note \"Restored Monday's backup\"",
-	.options =
-		{
-			FOLDER_OPTION,
-			{"key", "VKEY", "The new history's verifier key, if the witness lacks it"},
-			{"note", "TEXT", "Why; it is kept in the folder"},
-		},
-	.run = accept_history,
-};
-
-static int dismiss(struct cli *cli)
-{
-	struct wr_buffer line = {.arena = &cli->arena};
-	struct wr_witness_memory memory;
-	int status = open_alarm(&memory, cli);
-
-	if (status == WR_OK && memory.checkpoint == NULL)
-		return wr_fail(WR_REFUSED,
-			       "no checkpoint has passed yet, so there is none to go back "
-			       "to; use `witness accept --key VKEY`, or another --folder");
-	if (status == WR_OK)
-		status = wr_witness_memory_end_alarm(&memory, "dismissed", cli_option(cli, "note"));
-	if (status == WR_OK)
-		status = wr_witness_memory_save(&memory);
-	if (status != WR_OK)
-		return status;
-	if (cli->json) {
-		start_line(&line, "dismissed");
-		return cli_say_object(&line);
-	}
-	cli_say("Dismissed the alarm. The server must still extend the checkpoint that was kept.");
-	return WR_OK;
-}
-
-const struct cli_command cli_witness_dismiss_command = {
-	.name = "witness dismiss",
-	.summary = "End an alarm and keep the old history, once the server has it again",
-	.example = "warrant witness dismiss --note \"DNS pointed at staging\"",
-	.options = {FOLDER_OPTION, {"note", "TEXT", "Why; it is kept in the folder"}},
-	.run = dismiss,
 };
