@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 
+#define BLOCK_SIZE 16
 #define UNICODE_ESCAPE_SIZE 6 /* \uXXXX */
 #define FIRST_HIGH_SURROGATE 0xD800
 #define FIRST_LOW_SURROGATE 0xDC00
@@ -29,22 +30,39 @@ static void *malformed(struct wr_json_source *source, const char *fault)
 	return wr_json_source_fail(source, json_error_invalid_syntax, fault);
 }
 
-static bool is_plain(char character)
+static unsigned char is_special(char character)
 {
 	unsigned char byte = (unsigned char)character;
 
-	return byte >= 0x20 && byte < 0x80 && byte != '"' && byte != '\\';
+	return (byte < 0x20) | (byte >= 0x80) | (byte == '"') | (byte == '\\');
+}
+
+/* It has no branch and a fixed length, so that the compiler tests all its bytes at once. */
+static bool is_plain_block(const char *block)
+{
+	unsigned char found = 0;
+
+	for (size_t i = 0; i < BLOCK_SIZE; i++)
+		found |= is_special(block[i]);
+	return found == 0;
+}
+
+static const char *skip_plain(const char *at, const char *end)
+{
+	while (end - at >= BLOCK_SIZE && is_plain_block(at))
+		at += BLOCK_SIZE;
+	while (at < end && !is_special(*at))
+		at++;
+	return at;
 }
 
 /* Moves to the closing quote. Each escape is only noticed here, and checked when it is decoded. */
 static bool find_closing_quote(bool *has_escapes, struct wr_json_source *source)
 {
 	for (;;) {
-		const char *at = source->at;
+		const char *at = skip_plain(source->at, source->end);
 		utf8proc_int32_t code = 0;
 
-		while (at < source->end && is_plain(*at))
-			at++;
 		source->at = at;
 		if (at == source->end)
 			return malformed(source, "a closing quote is missing");

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <sys/resource.h>
 
+#include "store/sqlite_files.h"
+
 #define ROOMY ((size_t)4 * 1024 * 1024 * 1024)
 #define SMALL_STACK (1024 * 1024)
 
@@ -21,6 +23,7 @@ void cli_fit_memory(void)
 {
 	pthread_attr_t defaults;
 
+	wr_sqlite_skip_accounting();
 	if (cli_memory_cap() >= ROOMY)
 		return;
 	mallopt(M_ARENA_MAX, 1);

@@ -18,17 +18,22 @@
 /* So that ordinary requests go on while large ones are turned away. */
 #define FREE_OF_CHARGE (64 * 1024)
 
+static size_t count(char wanted, const char *bytes, size_t length)
+{
+	const char *end = bytes + length;
+	size_t found = 0;
+
+	for (; (bytes = memchr(bytes, wanted, (size_t)(end - bytes))) != NULL; bytes++)
+		found++;
+	return found;
+}
+
 static size_t weigh(const char *bytes, size_t length)
 {
-	size_t weight = length * BYTE_COST;
+	size_t containers = count('{', bytes, length) + count('[', bytes, length);
+	size_t values = count(',', bytes, length) + count(':', bytes, length);
 
-	for (size_t i = 0; i < length; i++) {
-		if (bytes[i] == '{' || bytes[i] == '[')
-			weight += CONTAINER_COST;
-		else if (bytes[i] == ',' || bytes[i] == ':')
-			weight += VALUE_COST;
-	}
-	return weight;
+	return length * BYTE_COST + containers * CONTAINER_COST + values * VALUE_COST;
 }
 
 static size_t charge_for(size_t weight)

@@ -397,6 +397,11 @@ static int open_store(struct wr_store **out, opener *open_as, const char *path, 
 	return WR_OK;
 }
 
+void wr_sqlite_skip_accounting(void)
+{
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 int wr_sqlite_open(struct wr_store **out, const char *path, bool create)
 {
 	return open_store(out, open_file, path, create);

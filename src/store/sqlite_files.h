@@ -5,6 +5,12 @@
 #include "store/store.h"
 
 /*
+ * Stops SQLite from counting its memory, for which every allocation takes one lock. It affects the
+ * whole process, so it is for a program to call, before anything else, and not for the library.
+ */
+void wr_sqlite_skip_accounting(void);
+
+/*
  * A backup: one file, which wr_sqlite_open() refuses. With `create` the file must be empty.
  * Otherwise it is only read, and may also be a copy of a ledger's own file.
  */
