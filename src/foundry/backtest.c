@@ -44,18 +44,13 @@ bool wr_twin_read(struct wr_entry *out, struct wr_backtest_turn *turn, int64_t r
 	return status == WR_OK;
 }
 
-static void release_call(void *call)
-{
-	wr_call_free(call);
-}
-
 int wr_backtest_call(struct wr_call **out, struct wr_backtest_turn *turn, json_t *input)
 {
 	const struct wr_entry *entry = &turn->record->entry;
 	bool has_input = wr_json_keep(turn->arena, input) != NULL;
-	struct wr_call *call = wr_call_new(NULL);
+	struct wr_call *call = wr_call_new_in(turn->arena, NULL);
 
-	if (call == NULL || !wr_arena_defer(turn->arena, release_call, call) || !has_input)
+	if (call == NULL || !has_input)
 		return wr_no_memory();
 	call->input = input;
 	call->tenant = turn->backtest->tenant;

@@ -1,6 +1,7 @@
 /* An ordinary call of a tool, and the changes that make a counterexample of it. */
 #include <string.h>
 
+#include "base/json_make.h"
 #include "foundry/counter_maker.h"
 
 void wr_maker_set_argument(struct wr_maker *maker, json_t *proposal, const struct wr_path *path,
@@ -33,17 +34,9 @@ static bool is_declared(const struct wr_tool *tool, const struct wr_path *path, 
 /* A JSON number if one holds the value exactly, or else text. */
 static json_t *to_json(struct wr_maker *maker, const struct wr_decimal *number, bool as_text)
 {
-	struct wr_decimal rounded;
-	int64_t whole;
+	json_t *exact = as_text ? NULL : wr_json_exact_number(number);
 
-	if (!as_text && wr_decimal_to_integer(&whole, number))
-		return json_integer(whole);
-	if (!as_text && number->exponent < 0) {
-		wr_decimal_from_double(&rounded, wr_decimal_to_double(number));
-		if (wr_decimal_compare(&rounded, number) == 0)
-			return json_real(wr_decimal_to_double(number));
-	}
-	return json_string(wr_maker_number(maker, number));
+	return exact != NULL ? exact : json_string(wr_maker_number(maker, number));
 }
 
 void wr_maker_set_number(struct wr_maker *maker, json_t *proposal, const struct wr_path *path,

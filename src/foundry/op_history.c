@@ -1,20 +1,14 @@
 #include "foundry/op_history.h"
 
-#include <stdio.h>
-#include <string.h>
-
+#include "base/date.h"
 #include "base/time.h"
 
 int wr_read_moment(int64_t *out, const json_t *input, const char *name, int64_t now)
 {
 	const char *text = wr_json_text(input, name);
-	char midnight[WR_TIME_SIZE];
 	int64_t ago = 0;
 
-	if (text == NULL || wr_time_parse(out, text))
-		return WR_OK;
-	snprintf(midnight, sizeof(midnight), "%.10sT00:00:00Z", text);
-	if (strlen(text) == strlen("2027-01-04") && wr_time_parse(out, midnight))
+	if (text == NULL || wr_time_parse(out, text) || wr_date_parse(out, text))
 		return WR_OK;
 	if (!wr_duration_parse(&ago, text))
 		return wr_fail(WR_INVALID,

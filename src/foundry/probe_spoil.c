@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/encoding.h"
+#include "base/json_make.h"
 #include "base/json_write.h"
 #include "base/time.h"
 #include "foundry/probe_request.h"
@@ -123,7 +124,7 @@ static int lower(json_t *object, const char *name, struct wr_arena *arena)
 				  ? json_integer(whole)
 				  : json_real(wr_decimal_to_double(&value));
 
-	return json_object_set_new(object, name, lowered) == 0 ? WR_OK : wr_no_memory();
+	return wr_json_set(object, name, lowered);
 }
 
 /* What the endpoint is told of the action, in canonical form. */

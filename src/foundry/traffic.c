@@ -1,12 +1,8 @@
 /* The pass over the ledger, and what it learns of rules, groups, keys and suggestions. */
 #include "foundry/traffic.h"
 
+#include "base/json_make.h"
 #include "policy/rules.h"
-
-static int set(json_t *object, const char *name, json_t *value)
-{
-	return json_object_set_new(object, name, value) == 0 ? WR_OK : wr_no_memory();
-}
 
 /* A rule with no @id is known by its place, which means nothing under another policy. */
 static int note_rule(struct wr_traffic *traffic, const struct wr_entry *decision,
@@ -16,7 +12,7 @@ static int note_rule(struct wr_traffic *traffic, const struct wr_entry *decision
 
 	if (name == NULL || (name[0] == '#' && decision->policy != traffic->policy_index))
 		return WR_OK;
-	return set(traffic->fired, name, json_true());
+	return wr_json_set(traffic->fired, name, json_true());
 }
 
 static int note_rules(struct wr_traffic *traffic, struct wr_arena *arena,
@@ -42,7 +38,8 @@ static int note_member(struct wr_traffic *traffic, const char *actor)
 
 		for (size_t j = 0; status == WR_OK && j < patterns->count; j++) {
 			if (wr_text_matches(patterns->items[j], actor))
-				status = set(traffic->members, patterns->items[j], json_true());
+				status = wr_json_set(traffic->members, patterns->items[j],
+						     json_true());
 		}
 	}
 	return status;
@@ -72,18 +69,18 @@ static int visit(void *context, struct wr_arena *arena, const struct wr_record *
 	wr_progress_note(&traffic->call->progress, entry->index, traffic->ledger->head.tree.size);
 	if (counts && entry->by != NULL &&
 	    json_is_false(json_object_get(traffic->keys, entry->by)) &&
-	    set(traffic->keys, entry->by, json_true()) != WR_OK)
+	    wr_json_set(traffic->keys, entry->by, json_true()) != WR_OK)
 		return WR_NO_MEMORY;
 
 	if (entry->kind == WR_KIND_KEY && proposes)
-		return set(traffic->keys, entry->name, json_false());
+		return wr_json_set(traffic->keys, entry->name, json_false());
 	if (entry->kind == WR_KIND_REVOCATION)
 		json_object_del(traffic->keys, entry->name);
 	if (entry->kind == WR_KIND_SUGGESTION)
-		return set(traffic->verdicts, entry->name,
-			   json_pack("{s:s, s:I}", "status",
-				     entry->dismissed ? "dismissed" : "accepted", "index",
-				     (json_int_t)entry->index));
+		return wr_json_set(traffic->verdicts, entry->name,
+				   json_pack("{s:s, s:I}", "status",
+					     entry->dismissed ? "dismissed" : "accepted", "index",
+					     (json_int_t)entry->index));
 	return counts && entry->kind == WR_KIND_DECISION ? note_decision(traffic, arena, record)
 							 : WR_OK;
 }

@@ -26,11 +26,6 @@ struct batch {
 	size_t proposed_size;
 };
 
-static void release_call(void *call)
-{
-	wr_call_free(call);
-}
-
 /* A fault of one evaluation makes that one false. Any other fails the request. */
 static int keep_fault(const struct batch *batch, struct wr_call *evaluation, int status)
 {
@@ -55,10 +50,10 @@ static const char *request_id(const struct wr_call *call)
 
 static int add_evaluation(struct batch *batch, struct wr_call *call, const json_t *item)
 {
-	struct wr_call *evaluation = wr_call_new(call->name);
+	struct wr_call *evaluation = wr_call_new_in(&call->arena, call->name);
 	const char *text = NULL;
 
-	if (evaluation == NULL || !wr_arena_defer(&call->arena, release_call, evaluation))
+	if (evaluation == NULL)
 		return wr_no_memory();
 	evaluation->operation = call->operation;
 	batch->calls[batch->count++] = evaluation;

@@ -1,5 +1,6 @@
 #include "import/guardian_convert.h"
 
+#include "base/json_make.h"
 #include "import/guardian_cedar.h"
 #include "import/literal.h"
 
@@ -38,7 +39,7 @@ static int write_tools(json_t *listed, struct wr_buffer *out,
 	if (!needs_pattern)
 		return WR_OK;
 	wr_buffer_text(out, "  \"*\": {}  # any other action; the rules decide\n");
-	return json_object_set_new(listed, "*", json_true()) == 0 ? WR_OK : wr_no_memory();
+	return wr_json_set(listed, "*", json_true());
 }
 
 int wr_guardian_convert(struct wr_buffer *out, const struct wr_guardian_policy *policy)

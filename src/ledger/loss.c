@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json_make.h"
 #include "base/json_write.h"
 
 static int add_index(struct wr_indexes *list, struct wr_arena *arena, int64_t index)
@@ -11,11 +12,6 @@ static int add_index(struct wr_indexes *list, struct wr_arena *arena, int64_t in
 		return wr_no_memory();
 	list->items[list->count++] = index;
 	return WR_OK;
-}
-
-static int set(json_t *object, const char *name, json_t *value)
-{
-	return json_object_set_new(object, name, value) == 0 ? WR_OK : wr_no_memory();
 }
 
 static int note_grant(struct wr_loss *loss, struct wr_arena *arena, const struct wr_entry *decision)
@@ -30,7 +26,8 @@ static int note_grant(struct wr_loss *loss, struct wr_arena *arena, const struct
 	wr_json_to_decimal(&total, wr_json_get(loss->amounts, decision->currency));
 	if (!wr_decimal_add(&total, &total, &amount))
 		return WR_OK;
-	return set(loss->amounts, decision->currency, json_string(wr_decimal_text(arena, &total)));
+	return wr_json_set(loss->amounts, decision->currency,
+			   json_string(wr_decimal_text(arena, &total)));
 }
 
 /* The scan goes backwards, so a hold's release has been seen by now. */
@@ -99,8 +96,8 @@ static int note_row(struct wr_loss *loss, struct wr_arena *arena, const struct w
 		return decoded;
 
 	const char *kind = decoded == WR_OK ? wr_kind_names[entry.kind] : "unreadable";
-	int status =
-		set(loss->kinds, kind, json_integer(wr_json_integer(loss->kinds, kind, 0) + 1));
+	int status = wr_json_set(loss->kinds, kind,
+				 json_integer(wr_json_integer(loss->kinds, kind, 0) + 1));
 
 	loss->entries++;
 	return status == WR_OK && decoded == WR_OK ? note_entry(loss, arena, &entry) : status;

@@ -1,7 +1,6 @@
 #include "ledger/selection.h"
 
-#include <stdio.h>
-
+#include "base/date.h"
 #include "base/json_shape.h"
 #include "base/time.h"
 
@@ -13,13 +12,11 @@ const char *const wr_selection_names[] = {
 static int read_time(int64_t *out, const json_t *input, const char *name, int64_t within_day)
 {
 	const char *text = wr_json_text(input, name);
-	char midnight[2 * WR_TIME_SIZE];
 	int64_t ago = 0;
 
 	if (text == NULL || wr_time_parse(out, text))
 		return WR_OK;
-	snprintf(midnight, sizeof(midnight), "%.20sT00:00:00Z", text);
-	if (wr_time_parse(out, midnight))
+	if (wr_date_parse(out, text))
 		*out += within_day;
 	else if (wr_duration_parse(&ago, text))
 		*out = wr_time_now() - ago;

@@ -12,18 +12,13 @@
 
 #define ITEMS_PER_CALL 10 /* roughly how many listed reviews cost as much as one more call */
 
-static void release_call(void *call)
-{
-	wr_call_free(call);
-}
-
 /* The arena owns the answer. A null `value` leaves the input empty. */
 static int ask(const struct wr_buffer **out, struct wr_feed *feed, struct wr_arena *arena,
 	       const char *operation, const char *member, const char *value)
 {
-	struct wr_call *call = wr_call_new(operation);
+	struct wr_call *call = wr_call_new_in(arena, operation);
 
-	if (call == NULL || !wr_arena_defer(arena, release_call, call))
+	if (call == NULL)
 		return wr_no_memory();
 	*out = &call->answer;
 

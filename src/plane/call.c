@@ -29,6 +29,18 @@ void wr_call_free(struct wr_call *call)
 	free(call);
 }
 
+static void release_call(void *call)
+{
+	wr_call_free(call);
+}
+
+struct wr_call *wr_call_new_in(struct wr_arena *arena, const char *name)
+{
+	struct wr_call *call = wr_call_new(name);
+
+	return call != NULL && wr_arena_defer(arena, release_call, call) ? call : NULL;
+}
+
 int wr_call_set(struct wr_call *call, const char *name, const char *value)
 {
 	if (value == NULL)

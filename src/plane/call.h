@@ -89,6 +89,9 @@ struct wr_call {
 struct wr_call *wr_call_new(const char *name);
 void wr_call_free(struct wr_call *call);
 
+/* As wr_call_new(), but the arena frees it. */
+struct wr_call *wr_call_new_in(struct wr_arena *arena, const char *name);
+
 /* Sets a text member of the input. A null value is skipped. WR_INVALID unless it is UTF-8. */
 int wr_call_set(struct wr_call *call, const char *name, const char *value);
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/date.h"
 #include "base/encoding.h"
 #include "base/json_write.h"
 #include "base/time.h"
@@ -58,14 +59,11 @@ static int check_name(const char *name)
 
 static bool read_expiry(int64_t *out, const char *text, int64_t now)
 {
-	char midnight[WR_TIME_SIZE];
-
 	if (wr_duration_parse(out, text)) {
 		*out += now;
 		return true;
 	}
-	snprintf(midnight, sizeof(midnight), "%.10sT00:00:00Z", text);
-	return wr_time_parse(out, strlen(text) == strlen("2026-12-25") ? midnight : text);
+	return wr_date_parse(out, text) || wr_time_parse(out, text);
 }
 
 static int parse_expiry(int64_t *out, const char *text, int64_t now)

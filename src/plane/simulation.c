@@ -29,19 +29,14 @@ struct simulated_case {
 	int level;
 };
 
-static void release_call(void *call)
-{
-	wr_call_free(call);
-}
-
 /* Takes over `input`. The arena owns the call. `reviewer` numbers a person, or is 0. */
 static int run(struct wr_call **out, struct wr_simulation *simulation, struct wr_arena *arena,
 	       const struct wr_handler *handler, json_t *input, size_t reviewer)
 {
-	struct wr_call *call = wr_call_new(NULL);
+	struct wr_call *call = wr_call_new_in(arena, NULL);
 
 	wr_json_keep(arena, input);
-	if (call == NULL || !wr_arena_defer(arena, release_call, call) || input == NULL)
+	if (call == NULL || input == NULL)
 		return wr_no_memory();
 	call->input = input;
 	call->tenant = simulation->tenant;

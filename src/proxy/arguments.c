@@ -4,6 +4,7 @@
  */
 #include <string.h>
 
+#include "base/json_make.h"
 #include "proxy/form.h"
 #include "proxy/headers.h"
 #include "proxy/internal.h"
@@ -93,20 +94,10 @@ static int add_headers(struct wr_relay *relay)
 static json_t *to_number(const char *text)
 {
 	struct wr_decimal number;
-	struct wr_decimal rounded;
-	int64_t whole;
 
 	if (text == NULL || !wr_decimal_parse(&number, text))
 		return NULL;
-	if (wr_decimal_to_integer(&whole, &number))
-		return json_integer(whole);
-	if (number.exponent >= 0)
-		return NULL;
-
-	double nearest = wr_decimal_to_double(&number);
-
-	wr_decimal_from_double(&rounded, nearest);
-	return wr_decimal_compare(&rounded, &number) == 0 ? json_real(nearest) : NULL;
+	return wr_json_exact_number(&number);
 }
 
 static json_t *to_boolean(const char *text)
@@ -136,7 +127,7 @@ static int convert(json_t *args, const struct wr_proxy_conversion *conversion)
 		return wr_fail(WR_INVALID, "\"%s\" must be %s", conversion->path.text,
 			       is_number ? "a plain number that JSON holds exactly"
 					 : "true or false");
-	return json_object_set_new(parent, name, value) == 0 ? WR_OK : wr_no_memory();
+	return wr_json_set(parent, name, value);
 }
 
 int wr_relay_read_arguments(struct wr_relay *relay)

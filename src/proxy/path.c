@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/json_make.h"
 #include "net/http_client.h"
 #include "proxy/form.h"
 #include "proxy/headers.h"
@@ -240,7 +241,7 @@ static int add_parameter(json_t *args, const struct wr_proxy_segment *segment, c
 	size_t before = strlen(segment->before);
 	json_t *value = json_stringn(text + before, strlen(text) - before - strlen(segment->after));
 
-	return json_object_set_new(args, segment->parameter, value) == 0 ? WR_OK : wr_no_memory();
+	return wr_json_set(args, segment->parameter, value);
 }
 
 int wr_proxy_path_match(const struct wr_proxy_route **out, json_t *args, struct wr_arena *arena,

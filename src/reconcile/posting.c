@@ -5,10 +5,10 @@
 
 #include "base/crypto.h"
 #include "base/currency.h"
+#include "base/date.h"
 #include "base/json_row.h"
 #include "base/json_shape.h"
 #include "base/json_write.h"
-#include "base/time.h"
 #include "reconcile/finding.h"
 
 /* A reviewer reads no more, and a proposal has a size limit. Its digest binds the rest. */
@@ -131,7 +131,7 @@ static int read_price(struct wr_posting *posting, const json_t *price)
 	return WR_OK;
 }
 
-static int read_heading(struct wr_posting *posting, struct wr_arena *arena, const json_t *json)
+static int read_heading(struct wr_posting *posting, const json_t *json)
 {
 	int64_t midnight;
 
@@ -144,11 +144,7 @@ static int read_heading(struct wr_posting *posting, struct wr_arena *arena, cons
 		.credit = wr_json_text(json, "credit"),
 	};
 
-	const char *time = wr_arena_printf(arena, "%sT00:00:00Z", posting->date);
-
-	if (time == NULL)
-		return wr_no_memory();
-	if (!wr_time_parse(&midnight, time))
+	if (!wr_date_parse(&midnight, posting->date))
 		return wr_fail(WR_INVALID, "\"date\" must be a date such as 2026-05-04");
 	if (wr_currency_places(posting->currency) < 0)
 		return wr_fail(WR_INVALID, "\"currency\" must be an ISO 4217 code such as INR");
@@ -188,7 +184,7 @@ int wr_posting_read(struct wr_posting *out, struct wr_arena *arena, const json_t
 	int status = wr_json_check(json, posting_members, "a posting");
 
 	if (status == WR_OK)
-		status = read_heading(out, arena, json);
+		status = read_heading(out, json);
 	if (status == WR_OK)
 		status = read_proof(out, wr_json_get(json, "proof"));
 	if (status == WR_OK)

@@ -1,12 +1,11 @@
 #include "reconcile/resolution.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "base/folder_lock.h"
 #include "base/text.h"
 #include "reconcile/prove.h"
 #include "reconcile/read_value.h"
@@ -97,27 +96,19 @@ int wr_resolutions_save(const struct wr_resolutions *list, struct wr_arena *aren
 	return wr_table_save(&content, list->file);
 }
 
-static void release(void *descriptor)
-{
-	close(*(int *)descriptor);
-}
-
 /* The lock is on the folder, since each save puts a new file in the old one's place. */
 int wr_resolutions_lock(struct wr_arena *arena, const char *path)
 {
 	char *copy = wr_arena_string(arena, path);
-	int *descriptor = wr_arena_alloc(arena, sizeof(*descriptor));
 
-	if (copy == NULL || descriptor == NULL)
+	if (copy == NULL)
 		return wr_no_memory();
-	*descriptor = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (*descriptor < 0)
+
+	const char *folder = dirname(copy);
+
+	if (access(folder, R_OK | X_OK) != 0)
 		return wr_fail(WR_INVALID, "%s: %s", path, strerror(errno));
-	if (!wr_arena_defer(arena, release, descriptor))
-		return wr_no_memory();
-	if (flock(*descriptor, LOCK_EX) != 0)
-		return wr_fail(WR_UNAVAILABLE, "%s: %s", path, strerror(errno));
-	return WR_OK;
+	return wr_folder_lock(arena, folder);
 }
 
 /* "Unpaid" was said of the payouts of its day, and a later one may yet hold the order. */

@@ -1,5 +1,6 @@
 #include "views/filter.h"
 
+#include "base/date.h"
 #include "base/time.h"
 
 /* Its position is the number of its clause. */
@@ -94,7 +95,7 @@ static int64_t read_time(struct wr_tables *tables, const json_t *input, const ch
 		return -1;
 	if (wr_time_parse(&time, text))
 		return time < 0 ? 0 : time;
-	if (wr_time_parse(&time, wr_tables_key(tables, "%.40sT00:00:00Z", text)))
+	if (wr_date_parse(&time, text))
 		return time < 0 ? 0 : time + (is_end ? WR_DAY : 0);
 	if (tables->status == WR_OK)
 		tables->status = wr_fail(

@@ -1,14 +1,13 @@
 #include "witness/memory.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/file_write.h"
+#include "base/folder_lock.h"
 #include "base/json_write.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -23,25 +22,6 @@
 static const char *path_of(const struct wr_witness_memory *memory, const char *name)
 {
 	return wr_arena_printf(memory->arena, "%s/%s", memory->folder, name);
-}
-
-static void close_folder(void *descriptor)
-{
-	close(*(int *)descriptor);
-}
-
-static int lock_folder(struct wr_arena *arena, const char *folder)
-{
-	int *descriptor = wr_arena_alloc(arena, sizeof(*descriptor));
-
-	if (descriptor == NULL)
-		return wr_no_memory();
-	*descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (*descriptor < 0)
-		return wr_fail_on_path(folder);
-	if (!wr_arena_defer(arena, close_folder, descriptor))
-		return wr_no_memory();
-	return flock(*descriptor, LOCK_EX) == 0 ? WR_OK : wr_fail_on_path(folder);
 }
 
 static bool read_record(struct wr_witness_memory *memory, const json_t *record)
@@ -100,7 +80,7 @@ int wr_witness_memory_open(struct wr_witness_memory *out, struct wr_arena *arena
 	if (create && mkdir(folder, 0700) != 0 && errno != EEXIST)
 		return wr_fail_on_path(folder);
 
-	int status = lock_folder(arena, folder);
+	int status = wr_folder_lock(arena, folder);
 
 	return status == WR_OK ? load(out) : status;
 }

@@ -17,18 +17,13 @@ struct look {
 	struct wr_checkpoint kept; /* of size 0 if there is none */
 };
 
-static void release_call(void *call)
-{
-	wr_call_free(call);
-}
-
 /* A failure is the round's fault, and gives WR_STOP. The arena owns the answer. */
 static int ask(json_t **out, struct look *look, const char *operation, json_t *input)
 {
-	struct wr_call *call = wr_call_new(operation);
+	struct wr_call *call = wr_call_new_in(look->arena, operation);
 
 	input = wr_json_keep(look->arena, input);
-	if (call == NULL || !wr_arena_defer(look->arena, release_call, call) || input == NULL)
+	if (call == NULL || input == NULL)
 		return wr_no_memory();
 	call->input = input;
 
