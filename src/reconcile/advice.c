@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/time.h"
-#include "reconcile/post.h"
 
 #define MOST_CANDIDATES 1000
 
@@ -75,7 +74,7 @@ static bool adds_up(const struct wr_books *books, size_t payout,
 		    const struct wr_explanation *explanation)
 {
 	struct wr_journal_sums sums =
-		wr_post_sums(books, payout, &explanation->orders, &explanation->adjustments);
+		wr_sums_of(books, payout, &explanation->orders, &explanation->adjustments);
 
 	return llabs(wr_journal_residual(&sums)) <=
 	       books->terms.tolerance * (int64_t)explanation->orders.count;

@@ -6,6 +6,7 @@
 #define WR_RECONCILE_BOOKS_H
 
 #include "base/arena.h"
+#include "reconcile/money.h"
 #include "reconcile/terms.h"
 
 #define WR_NO_RECORD SIZE_MAX

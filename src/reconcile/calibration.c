@@ -16,11 +16,6 @@
 /* Rare matches share the closed days' record only once this many were tried, and none was false. */
 #define FEWEST_RARE_MATCHES 10
 
-static bool is_join(const struct wr_payout_proof *proof)
-{
-	return proof->rule == WR_BY_REFERENCE || proof->rule == WR_BY_CHOICE;
-}
-
 /* The unlinked orders of the average day that has any. */
 static int measure_density(double *out, struct wr_arena *arena, const struct wr_books *books)
 {
@@ -99,7 +94,7 @@ static int score(struct wr_calibration *out, struct wr_arena *scratch, const str
 
 		if (proof == NULL || (proof->assumptions & WR_ASSUMES_CHOICE))
 			continue;
-		if (is_alike || is_join(proof))
+		if (is_alike || wr_proof_rule_is_join(proof->rule))
 			count_proof(out, proof->rule, is_wrong[i]);
 	}
 	return WR_OK;
@@ -196,7 +191,7 @@ const struct wr_proof_tally *wr_calibration_tally(const struct wr_calibration *c
 
 	if (proof == NULL || proof->rule == WR_BY_CLOSED_DAY)
 		return &calibration->inferred;
-	if (is_join(proof))
+	if (wr_proof_rule_is_join(proof->rule))
 		return &calibration->joined;
 	if (proof->rule == WR_BY_LONE_ORDER)
 		return &calibration->lone_order;

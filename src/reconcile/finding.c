@@ -60,12 +60,26 @@ size_t *wr_proved_in(struct wr_arena *arena, const struct wr_books *books,
 	return payouts;
 }
 
-int wr_compare_places(const void *left, const void *right)
+struct wr_journal_sums wr_sums_of(const struct wr_books *books, size_t payout,
+				  const struct wr_set *orders, const struct wr_set *adjustments)
 {
-	size_t first = *(const size_t *)left;
-	size_t second = *(const size_t *)right;
+	struct wr_journal_sums sums = {.payout = books->payouts[payout].net};
 
-	return (first > second) - (first < second);
+	for (size_t i = 0; i < orders->count; i++) {
+		const struct wr_order *order = &books->orders[orders->items[i]];
+
+		sums.gross += order->gross;
+		sums.fee += order->fee;
+		sums.tax += order->tax;
+	}
+	for (size_t i = 0; i < adjustments->count; i++)
+		sums.kept_back += books->adjustments[adjustments->items[i]].amount;
+	return sums;
+}
+
+bool wr_proof_rule_is_join(enum wr_proof_rule rule)
+{
+	return rule == WR_BY_REFERENCE || rule == WR_BY_CHOICE;
 }
 
 const char *wr_finding_verdict_name(enum wr_finding_verdict verdict)

@@ -5,16 +5,12 @@
 #ifndef WR_RECONCILE_FINDING_H
 #define WR_RECONCILE_FINDING_H
 
+#include "reconcile/journal.h"
 #include "reconcile/likely.h"
+#include "reconcile/set.h"
 
 #define WR_MOST_EXPLANATIONS 4
 #define WR_MOST_REDUCTIONS 5
-
-/* Places in one of the books' lists, ascending. */
-struct wr_set {
-	const size_t *items;
-	size_t count;
-};
 
 enum wr_finding_verdict {
 	WR_INSUFFICIENT, /* not searched to the end, or one match that may be chance */
@@ -208,8 +204,12 @@ int wr_findings_warn(struct wr_payout_findings *findings, struct wr_arena *arena
 size_t *wr_proved_in(struct wr_arena *arena, const struct wr_books *books,
 		     const struct wr_payout_findings *findings);
 
-/* Orders two size_t values, for qsort(). */
-int wr_compare_places(const void *left, const void *right);
+/* Adds up these records of the books. */
+struct wr_journal_sums wr_sums_of(const struct wr_books *books, size_t payout,
+				  const struct wr_set *orders, const struct wr_set *adjustments);
+
+/* Whether the rule only follows links, and infers nothing from amounts. */
+bool wr_proof_rule_is_join(enum wr_proof_rule rule);
 
 /* Names for output, such as "PROVEN", "closed_day", "heuristic" and "AUTO_POST". */
 const char *wr_finding_verdict_name(enum wr_finding_verdict verdict);

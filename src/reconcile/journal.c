@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/currency.h"
 #include "base/json_shape.h"
+#include "base/text.h"
+#include "reconcile/money.h"
 
 /* More than any payout's records can add up to, and few enough that four cannot overflow. */
 #define LARGEST_LINE (INT64_MAX / 8)
@@ -106,19 +107,6 @@ const char *wr_account_title(enum wr_account account, const char *currency)
 									   : titles[account];
 }
 
-const char *wr_journal_amount(struct wr_arena *arena, int64_t minor, const char *currency)
-{
-	int places = wr_currency_places(currency);
-	long long unit = 1;
-
-	if (places <= 0)
-		return wr_arena_printf(arena, "%lld", (long long)minor);
-	for (int i = 0; i < places; i++)
-		unit *= 10;
-	return wr_arena_printf(arena, "%s%lld.%0*lld", minor < 0 ? "-" : "", llabs(minor) / unit,
-			       places, llabs(minor) % unit);
-}
-
 json_t *wr_journal_display(struct wr_arena *arena, const struct wr_journal_entry *entry,
 			   const char *currency)
 {
@@ -132,7 +120,7 @@ json_t *wr_journal_display(struct wr_arena *arena, const struct wr_journal_entry
 		lines = add_line(lines,
 				 json_pack("{s:s, s:s}", "account",
 					   wr_account_title(account, currency), side_of(amount),
-					   wr_journal_amount(arena, llabs(amount), currency)));
+					   wr_money_plain(arena, llabs(amount), currency)));
 	}
 	return lines;
 }

@@ -40,10 +40,7 @@ int wr_journal_read(struct wr_journal_entry *out, const json_t *lines);
 /* Such as "Input GST". */
 const char *wr_account_title(enum wr_account account, const char *currency);
 
-/* Such as "-1250.00": major units, with all the currency's places. Null if memory runs out. */
-const char *wr_journal_amount(struct wr_arena *arena, int64_t minor, const char *currency);
-
-/* The lines for people: titles, and amounts as wr_journal_amount() has them. */
+/* The lines for people: titles, and amounts as wr_money_plain() has them. */
 json_t *wr_journal_display(struct wr_arena *arena, const struct wr_journal_entry *entry,
 			   const char *currency);
 

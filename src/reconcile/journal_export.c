@@ -7,6 +7,7 @@
 #include "base/csv_write.h"
 #include "base/json_shape.h"
 #include "reconcile/journal.h"
+#include "reconcile/money.h"
 
 #define DATE_LENGTH 10
 
@@ -59,7 +60,7 @@ static void add_tags(struct wr_buffer *out, const char *name, const json_t *valu
 static const char *amount_of(struct wr_buffer *out, const struct transaction *transaction,
 			     int64_t minor)
 {
-	const char *text = wr_journal_amount(out->arena, minor, transaction->currency);
+	const char *text = wr_money_plain(out->arena, minor, transaction->currency);
 
 	out->failed = out->failed || text == NULL;
 	return text != NULL ? text : "";

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reconcile/likely/sample.h"
+#include "reconcile/set.h"
 
 #define POOR_FIT 0.8
 
@@ -16,14 +17,6 @@ static int add_order(struct wr_likely *guess, struct wr_arena *arena, size_t ord
 	orders[guess->order_count++] = order;
 	guess->orders = orders;
 	return WR_OK;
-}
-
-static int by_place(const void *left, const void *right)
-{
-	size_t a = *(const size_t *)left;
-	size_t b = *(const size_t *)right;
-
-	return (a > b) - (a < b);
 }
 
 /* Gives each payout its proved or linked orders, as if they were certain to be all. */
@@ -59,7 +52,8 @@ static int finish_guess(struct wr_likely *guess, struct wr_arena *arena,
 		status = add_order(guess, arena, best->set->orders[i]);
 	guess->probability = guess->order_count > 0 ? best->probability : 0;
 	if (guess->order_count > 0)
-		qsort((size_t *)guess->orders, guess->order_count, sizeof(size_t), by_place);
+		qsort((size_t *)guess->orders, guess->order_count, sizeof(size_t),
+		      wr_compare_places);
 	return status;
 }
 

@@ -141,13 +141,10 @@ static void sort_adjustments(struct wr_pool *pool)
 static int link_record(struct wr_pool *pool, size_t record, size_t payout)
 {
 	struct wr_need *need = &pool->needs[payout];
-	size_t *linked = wr_arena_extend(pool->arena, (size_t *)need->linked.items,
-					 need->linked.count, sizeof(*linked));
+	int status = wr_set_append(&need->linked, pool->arena, record);
 
-	if (linked == NULL)
-		return wr_no_memory();
-	linked[need->linked.count++] = record;
-	need->linked.items = linked;
+	if (status != WR_OK)
+		return status;
 	need->amount -= wr_pool_value(pool, record);
 	if (record >= pool->books->order_count)
 		return WR_OK;

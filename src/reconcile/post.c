@@ -11,23 +11,6 @@ const char *const wr_post_status_names[] = {
 	"held",     "narrowed", "blocked",   "conflict", NULL,
 };
 
-struct wr_journal_sums wr_post_sums(const struct wr_books *books, size_t payout,
-				    const struct wr_set *orders, const struct wr_set *adjustments)
-{
-	struct wr_journal_sums sums = {.payout = books->payouts[payout].net};
-
-	for (size_t i = 0; i < orders->count; i++) {
-		const struct wr_order *order = &books->orders[orders->items[i]];
-
-		sums.gross += order->gross;
-		sums.fee += order->fee;
-		sums.tax += order->tax;
-	}
-	for (size_t i = 0; i < adjustments->count; i++)
-		sums.kept_back += books->adjustments[adjustments->items[i]].amount;
-	return sums;
-}
-
 /* A list that lacks an item ran out of memory, and is released. */
 static json_t *whole_list(json_t *list, size_t count)
 {
@@ -86,8 +69,7 @@ static json_t *describe_posting(const struct wr_books *books, size_t place,
 {
 	const struct wr_payout *payout = &books->payouts[place];
 	const struct wr_payout_proof *proof = finding->proof;
-	struct wr_journal_sums sums =
-		wr_post_sums(books, place, &proof->orders, &proof->adjustments);
+	struct wr_journal_sums sums = wr_sums_of(books, place, &proof->orders, &proof->adjustments);
 	struct wr_journal_entry entry = wr_journal_compose(&sums);
 	struct wr_json_row row = {json_object()};
 	char date[WR_DAY_SIZE];

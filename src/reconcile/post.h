@@ -4,7 +4,6 @@
 
 #include "plane/client.h"
 #include "reconcile/finding.h"
-#include "reconcile/journal.h"
 
 enum wr_post_status {
 	WR_POST_UNPROVED,
@@ -49,9 +48,5 @@ int wr_post_all(struct wr_post_result **out, struct wr_arena *arena, const struc
 
 /* The places of the payouts, earliest first. Null if memory runs out. */
 const size_t *wr_post_sequence(struct wr_arena *arena, const struct wr_books *books);
-
-/* Adds up these records of the books. */
-struct wr_journal_sums wr_post_sums(const struct wr_books *books, size_t payout,
-				    const struct wr_set *orders, const struct wr_set *adjustments);
 
 #endif

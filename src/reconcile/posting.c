@@ -10,6 +10,7 @@
 #include "base/json_shape.h"
 #include "base/json_write.h"
 #include "reconcile/finding.h"
+#include "reconcile/money.h"
 
 /* A reviewer reads no more, and a proposal has a size limit. Its digest binds the rest. */
 #define MOST_IDS_PROPOSED 1000
@@ -239,8 +240,7 @@ static json_t *evidence_of(const struct wr_posting *posting)
 
 int wr_posting_propose(json_t **out, struct wr_arena *arena, const struct wr_posting *posting)
 {
-	const char *amount =
-		wr_journal_amount(arena, llabs(posting->sums.payout), posting->currency);
+	const char *amount = wr_money_plain(arena, llabs(posting->sums.payout), posting->currency);
 	struct wr_json_row proposal = {json_object()};
 
 	wr_json_row_text(&proposal, "actor", WR_POSTING_ACTOR);

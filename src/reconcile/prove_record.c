@@ -7,7 +7,7 @@ static unsigned assumptions_of(const struct wr_pool *pool, enum wr_proof_rule ru
 {
 	unsigned assumptions = pool->uses_choices ? WR_ASSUMES_CHOICE : 0;
 
-	if (rule == WR_BY_REFERENCE || rule == WR_BY_CHOICE)
+	if (wr_proof_rule_is_join(rule))
 		return assumptions;
 	assumptions |= WR_ASSUMES_LAG | WR_ASSUMES_NO_COINCIDENCE;
 	if (pool->books->terms.one_day_per_payout)
@@ -21,17 +21,15 @@ static unsigned assumptions_of(const struct wr_pool *pool, enum wr_proof_rule ru
 
 static void add_totals(struct wr_payout_proof *proof, const struct wr_books *books)
 {
-	for (size_t i = 0; i < proof->orders.count; i++) {
-		const struct wr_order *order = &books->orders[proof->orders.items[i]];
+	struct wr_journal_sums sums =
+		wr_sums_of(books, proof->payout, &proof->orders, &proof->adjustments);
 
-		proof->gross += order->gross;
-		proof->fee += order->fee;
-		proof->tax += order->tax;
-	}
-	for (size_t i = 0; i < proof->adjustments.count; i++)
-		proof->adjustment += books->adjustments[proof->adjustments.items[i]].amount;
-	proof->net = proof->gross - proof->fee - proof->tax - proof->adjustment;
-	proof->residual = books->payouts[proof->payout].net - proof->net;
+	proof->gross = sums.gross;
+	proof->fee = sums.fee;
+	proof->tax = sums.tax;
+	proof->adjustment = sums.kept_back;
+	proof->residual = wr_journal_residual(&sums);
+	proof->net = sums.payout - proof->residual;
 	proof->tolerance = books->terms.tolerance * (int64_t)proof->orders.count;
 }
 
@@ -43,7 +41,7 @@ static int record(struct wr_proving *proving, const struct wr_inference *inferen
 	struct wr_payout_finding *finding = &proving->findings->items[inference->payout];
 	struct wr_payout_proof *proof = wr_arena_alloc(pool->arena, sizeof(*proof));
 	struct wr_explanation *set = &finding->explanations[0];
-	bool is_join = inference->rule == WR_BY_REFERENCE || inference->rule == WR_BY_CHOICE;
+	bool is_join = wr_proof_rule_is_join(inference->rule);
 
 	if (proof == NULL ||
 	    wr_pool_explain(set, pool, inference->payout, inference->records) != WR_OK)

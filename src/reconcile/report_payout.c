@@ -1,5 +1,6 @@
 /* One payout's part of a report. It names orders by id, and no customer. */
 #include "base/json_write.h"
+#include "reconcile/money.h"
 #include "reconcile/report.h"
 
 #define MOST_IDS_LISTED 50
@@ -7,7 +8,7 @@
 void wr_report_put_money(struct wr_buffer *out, const struct wr_report *report, const char *name,
 			 int64_t amount)
 {
-	const char *text = wr_journal_amount(out->arena, amount, report->books->terms.currency);
+	const char *text = wr_money_plain(out->arena, amount, report->books->terms.currency);
 
 	out->failed = out->failed || text == NULL;
 	wr_json_put_text(out, name, text);
@@ -76,7 +77,7 @@ static void put_journal(struct wr_buffer *out, const struct wr_report *report,
 			const struct wr_payout_proof *proof)
 {
 	struct wr_journal_sums sums =
-		wr_post_sums(report->books, proof->payout, &proof->orders, &proof->adjustments);
+		wr_sums_of(report->books, proof->payout, &proof->orders, &proof->adjustments);
 	struct wr_journal_entry entry = wr_journal_compose(&sums);
 	json_t *lines = wr_journal_display(out->arena, &entry, report->books->terms.currency);
 

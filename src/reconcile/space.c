@@ -2,18 +2,6 @@
 
 #include "reconcile/chance.h"
 
-static int add_to_group(struct wr_set *group, struct wr_arena *arena, size_t record)
-{
-	size_t *items =
-		wr_arena_extend(arena, (size_t *)group->items, group->count, sizeof(*items));
-
-	if (items == NULL)
-		return wr_no_memory();
-	items[group->count++] = record;
-	group->items = items;
-	return WR_OK;
-}
-
 static int64_t ceiling_of(const struct wr_pool *pool, size_t payout, struct wr_set adjustments)
 {
 	const struct wr_need *need = &pool->needs[payout];
@@ -38,7 +26,7 @@ static int gather_batch(struct wr_candidates *out, struct wr_arena *arena,
 	for (size_t i = 0; status == WR_OK && i < batch->open_count && !out->is_over_limit; i++) {
 		if (books->orders[batch->open[i]].net > ceiling)
 			continue;
-		status = add_to_group(&out->groups[out->group_count - 1], arena, batch->open[i]);
+		status = wr_set_append(&out->groups[out->group_count - 1], arena, batch->open[i]);
 		out->is_over_limit =
 			++out->order_count + out->adjustment_count > WR_MOST_CANDIDATES;
 	}
@@ -73,7 +61,7 @@ int wr_candidates_within(struct wr_candidates *out, const struct wr_pool *pool,
 		out->group_count = 0;
 	for (size_t i = 0; i < out->group_count; i++) {
 		for (size_t j = 0; status == WR_OK && j < adjustments.count; j++)
-			status = add_to_group(&out->groups[i], arena, adjustments.items[j]);
+			status = wr_set_append(&out->groups[i], arena, adjustments.items[j]);
 	}
 	return status;
 }
@@ -136,7 +124,7 @@ int wr_space_of_search(struct wr_space *out, struct wr_pool *pool, struct wr_are
 		for (size_t j = 0;
 		     status == WR_OK && j + candidates->adjustment_count < group.count; j++) {
 			if (wr_pool_value(pool, group.items[j]) <= candidates->ceiling)
-				status = add_to_group(&orders, scratch, group.items[j]);
+				status = wr_set_append(&orders, scratch, group.items[j]);
 		}
 	}
 	if (status == WR_OK)

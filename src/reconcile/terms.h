@@ -2,12 +2,9 @@
 #ifndef WR_RECONCILE_TERMS_H
 #define WR_RECONCILE_TERMS_H
 
-#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
-/* A calendar date, counted from 1970-01-01. */
-typedef int32_t wr_day;
+#include "reconcile/day.h"
 
 struct wr_fee {
 	const char *method;
@@ -51,17 +48,5 @@ struct wr_charges wr_terms_charges(const struct wr_terms *terms, const struct wr
 
 /* The `lag`th business day after `captured`. */
 wr_day wr_terms_due(const struct wr_terms *terms, wr_day captured, int lag);
-
-/* False unless there is such a date, from 1970 to 2199. */
-bool wr_day_of(wr_day *out, int year, int month, int day_of_month);
-
-#define WR_DAY_SIZE 11
-#define WR_MONEY_SIZE 56
-
-/* "2026-05-31". Returns `out`. */
-const char *wr_day_text(char out[WR_DAY_SIZE], wr_day day);
-
-/* For people: "12,345.50 INR". Returns `out`. */
-const char *wr_money_text(char out[WR_MONEY_SIZE], int64_t amount, const char *currency);
 
 #endif

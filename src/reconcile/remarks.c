@@ -1,9 +1,11 @@
+#include "reconcile/remarks.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
-#include "reconcile/table.h"
 
 WR_PRINTF(4, 0)
 static void keep(struct wr_remarks *remarks, struct wr_texts *list, const char *place,
