@@ -176,9 +176,7 @@ int wr_calibrate(struct wr_calibration *out, struct wr_payout_findings *findings
 					"Calibration folder %zu has %s, so it does not vouch for "
 					"what this run infers.",
 					i + 1, unlike));
-		if (run->progress.report != NULL)
-			run->progress.report(run->progress.context, "calibrating", i + 1,
-					     run->calibration_count);
+		wr_stage_report(&run->progress, "calibrating", i + 1, run->calibration_count);
 	}
 	return status;
 }

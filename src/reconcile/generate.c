@@ -3,6 +3,7 @@
 
 #include "reconcile/books.h"
 #include "reconcile/generate_portfolio.h"
+#include "reconcile/random.h"
 
 #define FIRST_DAY 20574 /* 2026-05-01 */
 #define SMALLEST_GROSS 9900
@@ -68,14 +69,13 @@ struct making {
 	struct wr_made_order *members;
 };
 
-/* SplitMix64. The bias of the remainder is below one part in a million at these ranges. */
+/* The bias of the remainder is below one part in a million at these ranges. */
 int64_t wr_portfolio_draw(struct wr_portfolio *portfolio, int64_t low, int64_t high)
 {
-	uint64_t bits = portfolio->random += UINT64_C(0x9E3779B97F4A7C15);
+	uint64_t bits = wr_scramble(portfolio->random);
 
-	bits = (bits ^ (bits >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
-	bits = (bits ^ (bits >> 27)) * UINT64_C(0x94D049BB133111EB);
-	return low + (int64_t)((bits ^ (bits >> 31)) % (uint64_t)(high - low + 1));
+	portfolio->random += WR_DRAW_STEP;
+	return low + (int64_t)(bits % (uint64_t)(high - low + 1));
 }
 
 static int64_t draw(const struct making *making, int64_t low, int64_t high)

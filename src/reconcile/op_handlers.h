@@ -13,6 +13,9 @@ extern const struct wr_handler wr_posting_add_handler;
 /* op_journal.c */
 extern const struct wr_handler wr_posting_list_handler;
 
+/* op_journal.c: for a list whose input is at most `from`. */
+int wr_parse_page_start(struct wr_call *call);
+
 /* op_publish.c */
 extern const struct wr_handler wr_reconciliation_add_handler;
 extern const struct wr_handler wr_reconciliation_list_handler;

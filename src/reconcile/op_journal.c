@@ -8,7 +8,7 @@
 #define PAGE_COUNT 200
 #define PAGE_BYTES (4 * 1024 * 1024)
 
-static int parse(struct wr_call *call)
+int wr_parse_page_start(struct wr_call *call)
 {
 	static const struct wr_member members[] = {{"from", WR_SHAPE_COUNT}, {NULL}};
 
@@ -113,4 +113,4 @@ static int list(struct wr_call *call, struct wr_ledger *ledger)
 	return tables.status == WR_OK ? wr_call_close_answer(call) : tables.status;
 }
 
-const struct wr_handler wr_posting_list_handler = {.parse = parse, .run = list};
+const struct wr_handler wr_posting_list_handler = {.parse = wr_parse_page_start, .run = list};

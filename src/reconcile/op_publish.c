@@ -109,13 +109,6 @@ const struct wr_handler wr_reconciliation_add_handler = {
 	.answer = answer,
 };
 
-static int parse_list(struct wr_call *call)
-{
-	static const struct wr_member members[] = {{"from", WR_SHAPE_COUNT}, {NULL}};
-
-	return wr_json_check(call->input, members, "the request");
-}
-
 static int list(struct wr_call *call, struct wr_ledger *ledger)
 {
 	struct wr_tables tables = {ledger->store, &call->arena};
@@ -143,7 +136,8 @@ static int list(struct wr_call *call, struct wr_ledger *ledger)
 	return tables.status == WR_OK ? wr_call_close_answer(call) : tables.status;
 }
 
-const struct wr_handler wr_reconciliation_list_handler = {.parse = parse_list, .run = list};
+const struct wr_handler wr_reconciliation_list_handler = {.parse = wr_parse_page_start,
+							  .run = list};
 
 static int show(struct wr_call *call, struct wr_ledger *ledger)
 {

@@ -37,10 +37,11 @@ static void note_failure(struct team *team, size_t index, int status)
 	pthread_mutex_unlock(&team->lock);
 }
 
-static void report(const struct wr_jobs *jobs, size_t done)
+void wr_stage_report(const struct wr_stage_progress *progress, const char *stage, size_t done,
+		     size_t total)
 {
-	if (jobs->progress && jobs->progress->report)
-		jobs->progress->report(jobs->progress->context, jobs->stage, done, jobs->count);
+	if (progress != NULL && progress->report != NULL)
+		progress->report(progress->context, stage, done, total);
 }
 
 static void work(struct team *team, bool is_caller)
@@ -57,7 +58,7 @@ static void work(struct team *team, bool is_caller)
 		if (status != WR_OK)
 			note_failure(team, index, status);
 		else if (is_caller && done < jobs->count)
-			report(jobs, done);
+			wr_stage_report(jobs->progress, jobs->stage, done, jobs->count);
 	}
 	wr_arena_free(&scratch);
 }
@@ -85,6 +86,6 @@ int wr_parallel(const struct wr_jobs *jobs)
 	pthread_mutex_destroy(&team.lock);
 	if (team.status != WR_OK)
 		return wr_fail(team.status, "%s", team.message);
-	report(jobs, jobs->count);
+	wr_stage_report(jobs->progress, jobs->stage, jobs->count, jobs->count);
 	return WR_OK;
 }

@@ -10,6 +10,10 @@ struct wr_stage_progress {
 	void *context;
 };
 
+/* `progress` may be null. */
+void wr_stage_report(const struct wr_stage_progress *progress, const char *stage, size_t done,
+		     size_t total);
+
 /* `scratch` is the job's own, and is reset when it returns. */
 typedef int wr_job(void *context, size_t index, struct wr_arena *scratch);
 

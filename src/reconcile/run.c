@@ -5,10 +5,7 @@
 
 static void report_sampling(void *context, size_t done, size_t total)
 {
-	const struct wr_stage_progress *progress = context;
-
-	if (progress->report != NULL)
-		progress->report(progress->context, "sampling", done, total);
+	wr_stage_report(context, "sampling", done, total);
 }
 
 static int guess(struct wr_payout_findings *findings, struct wr_arena *arena,

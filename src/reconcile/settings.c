@@ -269,8 +269,7 @@ static void load_root(struct wr_settings *out, struct wr_loader *loader, const s
 
 int wr_settings_load(struct wr_settings *out, struct wr_arena *arena, const char *path)
 {
-	struct wr_policy unused = {0}; /* where the loader would keep warnings */
-	struct wr_loader loader = {.arena = arena, .policy = &unused, .file = path};
+	struct wr_loader loader = {.arena = arena, .file = path};
 	const struct wr_yaml *root = NULL;
 	const char *text = NULL;
 

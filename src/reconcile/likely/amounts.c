@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "reconcile/likely/model.h"
-#include "reconcile/likely/random.h"
+#include "reconcile/random.h"
 
 #define USUAL_WEIGHT 5.0  /* in orders */
 #define LEAST_SPREAD 0.01 /* variance, in squared means */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "reconcile/likely/random.h"
+#include "reconcile/random.h"
 
 #define NEGLIGIBLE 16.0    /* a logarithm */
 #define UNLISTED_OPTIONS 3 /* an outline in each pool, and no orders */

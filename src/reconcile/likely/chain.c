@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "reconcile/likely/random.h"
+#include "reconcile/random.h"
 
 #define MEMOS (1U << 18)
 
@@ -98,7 +98,7 @@ void wr_chain_release(struct wr_chain *chain, size_t claim)
 
 struct wr_remainder wr_chain_remainder(struct wr_chain *chain, size_t index)
 {
-	const struct wr_pool *pool = &chain->puzzle->pools[index];
+	const struct wr_puzzle_pool *pool = &chain->puzzle->pools[index];
 	struct wr_remainder remainder = {pool, chain->pools[index].count, chain->pools[index].total,
 					 chain->outlines};
 

@@ -105,7 +105,7 @@ static double chance_outside(const struct wr_capture_days *days, const struct wr
 	return day->last_due > days->last_settled ? PERHAPS_OUTSIDE : 0;
 }
 
-int wr_capture_days_pool(struct wr_pool *out, struct wr_arena *arena,
+int wr_capture_days_pool(struct wr_puzzle_pool *out, struct wr_arena *arena,
 			 const struct wr_puzzle *puzzle, const struct wr_capture_days *days,
 			 size_t first, size_t last)
 {

@@ -29,7 +29,7 @@ int wr_capture_days_find(struct wr_capture_days *out, struct wr_arena *arena,
 size_t wr_capture_days_first_open(const struct wr_capture_days *days, wr_day settled);
 
 /* Fills in a pool, but for its routes, from the days `first` to `last` inclusive. */
-int wr_capture_days_pool(struct wr_pool *out, struct wr_arena *arena,
+int wr_capture_days_pool(struct wr_puzzle_pool *out, struct wr_arena *arena,
 			 const struct wr_puzzle *puzzle, const struct wr_capture_days *days,
 			 size_t first, size_t last);
 

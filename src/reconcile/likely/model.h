@@ -10,9 +10,9 @@
 #define WR_MODEL_SIZES 256
 #define WR_MODEL_DELAYS 8
 
-#define WR_MODEL_DAY_LOAD                                                                          \
-	8.0                   /* orders; even the quietest day runs this much risk of unpaid ones  \
-			       */
+/* In orders: even the quietest day runs this much risk of unpaid ones. */
+#define WR_MODEL_DAY_LOAD 8.0
+
 #define WR_MODEL_GAP_STEPS 16 /* to a mean order */
 #define WR_MODEL_GAP_REACH 8  /* in mean orders, each way */
 #define WR_MODEL_GAPS (2 * WR_MODEL_GAP_REACH * WR_MODEL_GAP_STEPS + 1)

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "reconcile/likely/random.h"
 #include "reconcile/likely/subsets.h"
+#include "reconcile/random.h"
 
 #define MOST_ROWS 700000 /* at the usual effort */
 #define LEAST_ROWS 20000
@@ -27,12 +27,12 @@
 
 struct lister {
 	const struct wr_puzzle *puzzle;
-	const struct wr_pool *pool;
+	const struct wr_puzzle_pool *pool;
 	struct wr_arena *arena;
 	struct wr_subset_tables tables;
 	int64_t *ascending; /* the amounts */
 	size_t most_sets;
-	struct wr_subset subsets[MOST_SETS];
+	struct wr_listed_subset subsets[MOST_SETS];
 };
 
 static double log_choose(size_t count, size_t size)
@@ -71,7 +71,7 @@ static double log_set_weight(const struct lister *lister, const struct wr_route 
 static int add_set(struct lister *lister, struct wr_route *route, const uint16_t *places,
 		   size_t place_count, bool inverted)
 {
-	const struct wr_pool *pool = lister->pool;
+	const struct wr_puzzle_pool *pool = lister->pool;
 	size_t size = inverted ? pool->count - place_count : place_count;
 	uint32_t *orders = wr_arena_array(lister->arena, size, sizeof(*orders));
 	struct wr_option option = {.orders = orders, .size = (uint32_t)size};
@@ -120,7 +120,7 @@ static double expected_count(const struct lister *lister, const struct wr_subset
 /* Adds every set of `size` orders that adds up and sets `*listed`, or else adds none. */
 static int list_size(bool *listed, struct lister *lister, struct wr_route *route, size_t size)
 {
-	const struct wr_pool *pool = lister->pool;
+	const struct wr_puzzle_pool *pool = lister->pool;
 	bool inverted = size > pool->count / 2;
 	int64_t sum = inverted ? pool->total - route->amount : route->amount;
 	int64_t slack = lister->puzzle->books->terms.tolerance * (int64_t)(size + route->linked);
@@ -273,7 +273,8 @@ static size_t most_rows(const struct wr_puzzle *puzzle, unsigned effort)
 }
 
 /* Finds the fewest routes whose amounts make up the day's total, unless chance would find some. */
-static int find_closing(struct lister *lister, struct wr_pool *pool, struct wr_arena *scratch)
+static int find_closing(struct lister *lister, struct wr_puzzle_pool *pool,
+			struct wr_arena *scratch)
 {
 	int64_t *amounts = wr_arena_array(scratch, pool->route_count, sizeof(*amounts));
 	struct wr_subset_tables tables = {scratch, amounts, pool->route_count, LEAST_ROWS};
@@ -311,7 +312,7 @@ static int find_closing(struct lister *lister, struct wr_pool *pool, struct wr_a
 int wr_puzzle_list_options(const struct wr_puzzle *puzzle, struct wr_arena *arena,
 			   struct wr_arena *scratch, size_t index, unsigned effort)
 {
-	struct wr_pool *pool = &puzzle->pools[index];
+	struct wr_puzzle_pool *pool = &puzzle->pools[index];
 	int64_t *amounts = wr_arena_array(scratch, pool->count, sizeof(*amounts));
 	bool crowded = pool->count > CROWDED || !puzzle->whole_days;
 	struct lister lister = {

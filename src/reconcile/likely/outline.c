@@ -72,7 +72,8 @@ static double log_gapped(const struct wr_puzzle *puzzle, const struct wr_route *
 }
 
 /* Covers the sizes at which the pool's orders could come near the amount. */
-static void choose_sizes(struct wr_outline *outline, const struct wr_pool *pool, int64_t amount)
+static void choose_sizes(struct wr_outline *outline, const struct wr_puzzle_pool *pool,
+			 int64_t amount)
 {
 	double middle = fmin(fmax((double)amount / pool->amounts.mean, 1), (double)pool->count);
 	double spread = sqrt(middle * pool->amounts.variance) / pool->amounts.mean;

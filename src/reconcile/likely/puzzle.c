@@ -10,9 +10,9 @@
 #define MOST_LOOSE_RECORDS 4 /* adjustments without a payout that one claim may try */
 #define LOOSE_RECORD_DAYS 7  /* how long after its date such a record may be deducted */
 #define MOST_OVERDRAWN 5.0   /* mean orders */
-#define BEFORE_THE_BOOKS                                                                           \
-	0.5 /* the chance that a payout due from earlier days has no order here                    \
-	     */
+
+/* The chance that a payout due from earlier days has no order here. */
+#define BEFORE_THE_BOOKS 0.5
 
 /* What records and proofs say of a payout. */
 struct known {
@@ -140,7 +140,7 @@ static int add_spans(struct builder *builder, struct wr_route route, size_t open
 	for (size_t span = 0; span < spans && status == WR_OK; span++) {
 		route.pool = span * builder->days.count + last;
 
-		struct wr_pool *pool = &builder->puzzle->pools[route.pool];
+		struct wr_puzzle_pool *pool = &builder->puzzle->pools[route.pool];
 
 		if (pool->count == 0)
 			status = wr_capture_days_pool(pool, builder->arena, builder->puzzle,
@@ -206,7 +206,7 @@ static int index_routes(struct wr_puzzle *puzzle, struct wr_arena *arena)
 	for (size_t i = 0; i < puzzle->claim_count; i++) {
 		for (size_t j = 0; j < puzzle->claims[i].route_count; j++) {
 			struct wr_route *route = &puzzle->claims[i].routes[j];
-			struct wr_pool *pool = &puzzle->pools[route->pool];
+			struct wr_puzzle_pool *pool = &puzzle->pools[route->pool];
 
 			pool->routes = wr_arena_extend(arena, pool->routes, pool->route_count,
 						       sizeof(struct wr_route *));

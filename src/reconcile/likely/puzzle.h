@@ -60,7 +60,7 @@ struct wr_claim {
 	struct wr_option none;
 };
 
-struct wr_pool {
+struct wr_puzzle_pool {
 	const uint32_t *orders;
 	size_t count;
 	int64_t total;
@@ -87,7 +87,7 @@ struct wr_puzzle {
 
 	struct wr_claim *claims; /* by date */
 	size_t claim_count;
-	struct wr_pool *pools;
+	struct wr_puzzle_pool *pools;
 	size_t pool_count;
 };
 

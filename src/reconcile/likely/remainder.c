@@ -110,7 +110,7 @@ static struct gaps count_gaps(const struct wr_remainder *remainder)
 }
 
 /* Of some gaps and unpaid orders together: Student's t with 7 degrees, for its heavy tails. */
-static double excess_density(const struct wr_puzzle *puzzle, const struct wr_pool *pool,
+static double excess_density(const struct wr_puzzle *puzzle, const struct wr_puzzle_pool *pool,
 			     double gaps, size_t unpaid, double excess)
 {
 	double unit = puzzle->amounts.mean;
@@ -139,7 +139,7 @@ static double unpaid_density(const struct wr_puzzle *puzzle, const struct wr_rem
 static double sum_splits(const struct wr_puzzle *puzzle, const struct wr_remainder *remainder,
 			 int64_t excess)
 {
-	const struct wr_pool *pool = remainder->pool;
+	const struct wr_puzzle_pool *pool = remainder->pool;
 	struct gaps gaps = count_gaps(remainder);
 	double middle = fmax((double)excess / pool->amounts.mean, 0);
 	double spread = sqrt(middle * pool->amounts.variance) / pool->amounts.mean;

@@ -8,7 +8,7 @@
 
 /* Each order goes to one of the outlines or stays unpaid. */
 struct wr_remainder {
-	const struct wr_pool *pool;
+	const struct wr_puzzle_pool *pool;
 	size_t count;
 	int64_t total;
 	const struct wr_outline **outlines;

@@ -26,7 +26,7 @@ struct wr_subset_list {
 	int64_t least; /* sum */
 	int64_t most;
 	size_t room; /* in `subsets` */
-	struct wr_subset {
+	struct wr_listed_subset {
 		uint16_t places[WR_LARGEST_LISTED]; /* ascending */
 	} * subsets;
 

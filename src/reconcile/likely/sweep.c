@@ -1,7 +1,7 @@
 #include "reconcile/likely/sweep.h"
 
 #include "reconcile/likely/block.h"
-#include "reconcile/likely/random.h"
+#include "reconcile/random.h"
 
 #define TWO_DAY_CLAIMS 4
 #define TWO_DAY_WAYS 200
@@ -24,7 +24,7 @@ static size_t add_neighbours(struct wr_chain *chain, struct wr_block *block)
 	size_t seen = 0;
 
 	for (size_t side = 0; side < (block->pools[0] == block->pools[1] ? 1U : 2U); side++) {
-		const struct wr_pool *pool = &chain->puzzle->pools[block->pools[side]];
+		const struct wr_puzzle_pool *pool = &chain->puzzle->pools[block->pools[side]];
 
 		for (size_t i = 0; i < pool->route_count; i++) {
 			const struct wr_route *route = pool->routes[i];
@@ -68,7 +68,7 @@ static void redraw_with_neighbours(struct wr_chain *chain, size_t index, bool on
 }
 
 /* Moves alone seldom stumble on a day that closes, so a chain starts there and may leave. */
-static void close_day(struct wr_chain *chain, const struct wr_pool *pool)
+static void close_day(struct wr_chain *chain, const struct wr_puzzle_pool *pool)
 {
 	for (size_t i = 0; i < pool->closing_count; i++) {
 		const struct wr_route *route = pool->closing[i];

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reconcile/likely/random.h"
 #include "reconcile/likely/split.h"
+#include "reconcile/random.h"
 
 #define LEAST_SHARE 0.01 /* of a sample; a fainter remainder is not worth a copy */
 #define CONFUSED 0.5
@@ -72,7 +72,7 @@ static int add_share(struct wr_votes *tally, size_t claim, const uint32_t *order
 static int add_whole(struct wr_votes *tally, const struct wr_chain *chain,
 		     const struct wr_remainder *remainder)
 {
-	const struct wr_pool *pool = remainder->pool;
+	const struct wr_puzzle_pool *pool = remainder->pool;
 	double share = remainder->count > 0 ? wr_remainder_all_to_one(chain->puzzle, remainder) : 0;
 	size_t size = 0;
 

@@ -239,7 +239,7 @@ static void a_model_learns_sizes_delays_gaps_and_shadows(void **state)
 
 static void each_subset_in_range_is_listed_once_or_the_list_is_incomplete(void **state)
 {
-	static struct wr_subset subsets[1000];
+	static struct wr_listed_subset subsets[1000];
 	struct fixture *f = *state;
 	int64_t amounts[12];
 	struct wr_subset_tables tables = {&f->arena, amounts, WR_COUNT(amounts), 100000};

@@ -1,6 +1,6 @@
 /* Seeded random numbers (SplitMix64), which double as hashes. */
-#ifndef WR_RECONCILE_LIKELY_RANDOM_H
-#define WR_RECONCILE_LIKELY_RANDOM_H
+#ifndef WR_RECONCILE_RANDOM_H
+#define WR_RECONCILE_RANDOM_H
 
 #include <stddef.h>
 #include <stdint.h>
