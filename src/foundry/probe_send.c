@@ -1,5 +1,4 @@
 /* One request of a probe, and what its answer shows. */
-#include <string.h>
 
 #include "base/json_write.h"
 #include "foundry/probe_request.h"
@@ -23,21 +22,6 @@ static void write_body(struct wr_buffer *out, const struct wr_probe *probe, cons
 	} else {
 		wr_json_write(out, probe->sends_args ? args : action);
 	}
-}
-
-/* A proxy from the environment could not reach this machine's loopback. */
-static bool is_on_loopback(struct wr_arena *arena, const char *url)
-{
-	const char *origin = NULL;
-
-	if (wr_url_origin(&origin, arena, url) != WR_OK)
-		return false;
-
-	const char *host = strstr(origin, "://") + strlen("://");
-	size_t length = host[0] == '[' ? strcspn(host, "]") + 1 : strcspn(host, ":");
-
-	host = wr_arena_copy(arena, host, length);
-	return host != NULL && wr_host_is_loopback(host);
 }
 
 static int prepare(struct wr_once_request *request, const struct wr_probe *probe, const char *token,
@@ -83,7 +67,8 @@ void wr_probe_send(struct wr_trial *trial, const struct wr_probe *probe, const c
 	struct wr_once_request request = {
 		.method = probe->method,
 		.url = probe->url,
-		.is_direct = is_on_loopback(probe->arena, probe->url),
+		/* A proxy from the environment could not reach this machine's loopback. */
+		.is_direct = wr_url_is_loopback(probe->url),
 		.timeout = probe->timeout,
 		.body_limit = LARGEST_ANSWER,
 	};

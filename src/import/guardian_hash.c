@@ -1,8 +1,6 @@
 #include "import/guardian_hash.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/json_write.h"
 
@@ -30,32 +28,26 @@ static void write_real(struct wr_buffer *out, double value)
 		wr_buffer_text(out, ".0");
 }
 
-static int compare_names(const void *left, const void *right)
-{
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void write_object(struct wr_buffer *out, const json_t *object)
 {
-	const char **names = wr_arena_array(out->arena, json_object_size(object), sizeof(*names));
-	size_t count = 0;
+	struct wr_texts names = {0};
 	const char *name;
 	json_t *member;
 
-	if (names == NULL) {
-		out->failed = true;
-		return;
+	json_object_foreach ((json_t *)object, name, member) {
+		if (wr_texts_add(&names, out->arena, name) != WR_OK) {
+			out->failed = true;
+			return;
+		}
 	}
-	json_object_foreach ((json_t *)object, name, member)
-		names[count++] = name;
-	qsort(names, count, sizeof(*names), compare_names);
+	wr_texts_sort(&names);
 
 	wr_buffer_char(out, '{');
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < names.count; i++) {
 		wr_buffer_text(out, i > 0 ? ", " : "");
-		wr_json_write_string(out, names[i]);
+		wr_json_write_string(out, names.items[i]);
 		wr_buffer_text(out, ": ");
-		write_value(out, json_object_get(object, names[i]));
+		write_value(out, json_object_get(object, names.items[i]));
 	}
 	wr_buffer_char(out, '}');
 }

@@ -12,7 +12,7 @@ int wr_bookmark_path(const char **out, struct wr_arena *arena, const char *folde
 /* Fills an empty outbox. It stays empty if there is no file yet, and on failure. */
 int wr_bookmark_load(struct wr_outbox *out, const char *path);
 
-/* Replaces the file in one step. It is not synced: losing it can only cause repeats. */
+/* Replaces the file in one step. Its folder is not synced: losing it can only cause repeats. */
 int wr_bookmark_save(const struct wr_outbox *outbox, const char *path);
 
 #endif

@@ -120,7 +120,7 @@ static void settle_repeat(struct writer *writer, struct line *line)
 
 static const char *body_of(const struct wr_offer *offer)
 {
-	if (strcmp(offer->method, "GET") == 0 || strcmp(offer->method, "HEAD") == 0)
+	if (wr_proxy_method_only_reads(offer->method))
 		return "none";
 	if (offer->body == WR_BODY_JSON)
 		return "json";
@@ -236,7 +236,7 @@ static void write_line(struct writer *writer, struct line *line)
 	write_target(out, line);
 
 	/* It keeps its route even so, or a route with a parameter might take its requests. */
-	if (strcmp(offer->method, "GET") != 0 && strcmp(offer->method, "HEAD") != 0)
+	if (!wr_proxy_method_only_reads(offer->method))
 		wr_buffer_printf(out, "    body: %s%s\n", body_of(offer),
 				 offer->body == WR_BODY_OTHER
 					 ? "  # the proxy cannot carry this kind of body"

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "proxy/form.h"
+#include "proxy/headers.h"
 
 #define MOST_FIELDS 2000
 #define MOST_STEPS 16
@@ -45,14 +46,7 @@ int wr_proxy_unescape(const char **out, struct wr_arena *arena, const char *text
  */
 static bool is_plain_name(const char *name)
 {
-	for (const char *next = name; *next != '\0'; next++) {
-		char upper = wr_text_upper(*next);
-
-		if ((upper < 'A' || upper > 'Z') && !wr_text_is_digit(upper) &&
-		    strchr("_-$<>", upper) == NULL)
-			return false;
-	}
-	return name[0] != '\0';
+	return name[0] != '\0' && name[strspn(name, WR_PROXY_NAME_CHARACTERS "$<>")] == '\0';
 }
 
 /* `a[b][]` is the steps "a", "b" and "". Only the last may be empty. */

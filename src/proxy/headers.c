@@ -15,14 +15,7 @@ bool wr_proxy_has_name(const struct wr_texts *names, const char *name)
 
 bool wr_proxy_is_header_name(const char *text)
 {
-	for (const char *next = text; *next != '\0'; next++) {
-		char upper = wr_text_upper(*next);
-
-		if ((upper < 'A' || upper > 'Z') && !wr_text_is_digit(upper) &&
-		    !strchr("-_", upper))
-			return false;
-	}
-	return text[0] != '\0';
+	return text[0] != '\0' && text[strspn(text, WR_PROXY_NAME_CHARACTERS)] == '\0';
 }
 
 bool wr_proxy_is_header_value(const char *text)

@@ -4,6 +4,8 @@
 
 #include "base/texts.h"
 
+#define WR_PROXY_NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
+
 bool wr_proxy_has_name(const struct wr_texts *names, const char *name);
 
 bool wr_proxy_is_header_name(const char *text);

@@ -67,11 +67,15 @@ static void load_heading(struct wr_proxy_route *route, struct wr_loader *loader,
 			     WR_NAME_MAX);
 }
 
+bool wr_proxy_method_only_reads(const char *method)
+{
+	return wr_text_equal(method, "GET") || wr_text_equal(method, "HEAD");
+}
+
 static void load_body(struct wr_proxy_route *route, struct wr_loader *loader,
 		      const struct wr_yaml *node)
 {
-	bool only_reads =
-		wr_text_equal(route->method, "GET") || wr_text_equal(route->method, "HEAD");
+	bool only_reads = wr_proxy_method_only_reads(route->method);
 
 	if (only_reads || wr_text_equal(route->method, "DELETE"))
 		route->body = WR_PROXY_NO_BODY;

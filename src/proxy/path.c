@@ -9,9 +9,7 @@
 #include "proxy/headers.h"
 
 #define MOST_SEGMENTS 64
-#define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-#define LITERAL_CHARACTERS LETTERS_AND_DIGITS "-._~:@$,=()!+'"
-#define NAME_CHARACTERS LETTERS_AND_DIGITS "-_"
+#define LITERAL_CHARACTERS WR_PROXY_NAME_CHARACTERS ".~:@$,=()!+'"
 
 /* The segments of a path that starts with a slash. */
 static int split(struct wr_texts *out, struct wr_arena *arena, const char *path)
@@ -65,7 +63,7 @@ static int compile_segment(struct wr_proxy_segment *out, struct wr_arena *arena,
 		return check_stays_in_segment(text);
 
 	const char *name = text + before + 1;
-	size_t length = strspn(name, NAME_CHARACTERS);
+	size_t length = strspn(name, WR_PROXY_NAME_CHARACTERS);
 
 	if (text[before] != '{' || length == 0 || name[length] != '}' ||
 	    name[length + 1 + strspn(name + length + 1, LITERAL_CHARACTERS)] != '\0')

@@ -1,4 +1,5 @@
 /* The proxy's own answers: RFC 9457 problems, shaped like the HTTP API's. */
+#include "plane/problem.h"
 #include "base/json_write.h"
 #include "proxy/internal.h"
 
@@ -51,34 +52,30 @@ void wr_relay_refuse_as(struct wr_relay *relay, unsigned http_status, const char
 	close_refusal(out);
 }
 
-void wr_relay_refuse(struct wr_relay *relay, int status)
+/* Of the API's problems, the one that a caller of the proxy is told. */
+static int problem_for(int status)
 {
 	switch (status) {
 	case WR_INVALID:
-		wr_relay_refuse_as(relay, MHD_HTTP_BAD_REQUEST, "invalid-input");
-		break;
 	case WR_UNAUTHENTICATED:
-		wr_relay_refuse_as(relay, MHD_HTTP_UNAUTHORIZED, "unauthenticated");
-		break;
+	case WR_TOO_LARGE:
+	case WR_RATE_LIMITED:
+	case WR_OVER_QUOTA:
+	case WR_SUSPENDED:
+		return status;
 	case WR_NOT_FOUND:
 		/* Not a 404, which a client would take to mean that the thing is gone. */
-		wr_relay_refuse_as(relay, MHD_HTTP_FORBIDDEN, "forbidden");
-		break;
-	case WR_TOO_LARGE:
-		wr_relay_refuse_as(relay, MHD_HTTP_CONTENT_TOO_LARGE, "too-large");
-		break;
-	case WR_RATE_LIMITED:
-		wr_relay_refuse_as(relay, MHD_HTTP_TOO_MANY_REQUESTS, "rate-limited");
-		break;
-	case WR_OVER_QUOTA:
-		wr_relay_refuse_as(relay, MHD_HTTP_TOO_MANY_REQUESTS, "over-quota");
-		break;
-	case WR_SUSPENDED:
-		wr_relay_refuse_as(relay, MHD_HTTP_FORBIDDEN, "tenant-suspended");
-		break;
+		return WR_FORBIDDEN;
 	default:
-		wr_relay_refuse_as(relay, MHD_HTTP_SERVICE_UNAVAILABLE, "unavailable");
+		return WR_UNAVAILABLE;
 	}
+}
+
+void wr_relay_refuse(struct wr_relay *relay, int status)
+{
+	int problem = problem_for(status);
+
+	wr_relay_refuse_as(relay, wr_problem_http_status(problem), wr_problem_code(problem));
 }
 
 /* A hold is a 403 too: a client would take a 202 for success, and retry a 409 or a 429. */

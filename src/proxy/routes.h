@@ -73,6 +73,9 @@ struct wr_proxy_routes {
 	size_t route_count;
 };
 
+/* GET and HEAD, which have no body. `method` may be null. */
+bool wr_proxy_method_only_reads(const char *method);
+
 /* Reads the file and the secrets that it names. Messages start with "FILE:LINE: ". */
 int wr_proxy_routes_load(struct wr_proxy_routes *out, struct wr_arena *arena, const char *path);
 

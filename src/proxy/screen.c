@@ -68,9 +68,8 @@ static bool is_condition_on_write(const struct wr_relay *relay, const char *name
 {
 	static const char *const names[] = {"If-Match", "If-None-Match", "If-Unmodified-Since",
 					    NULL};
-	static const char *const reads[] = {"GET", "HEAD", NULL};
 
-	return wr_text_find(names, name) >= 0 && wr_text_find(reads, relay->route->method) < 0;
+	return wr_text_find(names, name) >= 0 && !wr_proxy_method_only_reads(relay->route->method);
 }
 
 static int check_header(const struct wr_relay *relay, const char *name)

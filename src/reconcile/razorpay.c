@@ -26,18 +26,7 @@ static int find_origin(struct fetch *fetch)
 {
 	if (wr_url_origin(&fetch->origin, fetch->arena, fetch->query->base_url) != WR_OK)
 		return wr_fail(WR_INVALID, "the base URL must be like %s", WR_RAZORPAY_URL);
-
-	const char *plain = wr_text_after(fetch->origin, "http://");
-
-	if (plain == NULL)
-		return WR_OK;
-
-	size_t length = plain[0] == '[' ? strcspn(plain, "]") + 1 : strcspn(plain, ":");
-	const char *host = wr_arena_copy(fetch->arena, plain, length);
-
-	if (host == NULL)
-		return wr_no_memory();
-	if (!wr_host_is_loopback(host))
+	if (wr_text_after(fetch->origin, "http://") != NULL && !wr_url_is_loopback(fetch->origin))
 		return wr_fail(WR_INVALID,
 			       "http:// would show the key to the network; use https://");
 	return WR_OK;

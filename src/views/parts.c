@@ -61,10 +61,10 @@ size_t wr_view_deciders(struct wr_decider out[WR_MOST_DECIDERS], struct wr_view 
 
 bool wr_decider_has_actor(const struct wr_decider *decider, const char *actor)
 {
-	bool is_candidate_s =
+	bool goes_to_candidate =
 		wr_rollout_decider(decider->rollout, actor) != decider->rollout->active;
 
-	return is_candidate_s == decider->is_candidate;
+	return goes_to_candidate == decider->is_candidate;
 }
 
 /* wr_call_permit_actor() without its message, which would slow a pass over a long queue. */
