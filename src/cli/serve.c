@@ -1,6 +1,5 @@
 /* serve: runs the HTTP door until it is told to stop. */
 #include <signal.h>
-#include <sys/resource.h>
 
 #include "api/local.h"
 #include "base/time.h"
@@ -15,6 +14,7 @@
 #include "console/links.h"
 #include "http/server.h"
 #include "net/http_client.h"
+#include "net/open_files.h"
 
 #define DEFAULT_TIMEOUT (15 * WR_SECOND)
 #define MOST_CONNECTIONS 4096
@@ -31,14 +31,9 @@ static const char *const log_formats[] = {"text", "json", NULL};
 /* Half the descriptors are kept back, so that a crowd of clients cannot starve the ledger. */
 static unsigned connection_limit(void)
 {
-	struct rlimit files = {0};
+	uint64_t affordable = wr_open_files_raise_limit() / 2;
 
-	getrlimit(RLIMIT_NOFILE, &files);
-	files.rlim_cur = files.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &files);
-	getrlimit(RLIMIT_NOFILE, &files);
-	return files.rlim_cur / 2 < MOST_CONNECTIONS ? (unsigned)(files.rlim_cur / 2)
-						     : MOST_CONNECTIONS;
+	return affordable < MOST_CONNECTIONS ? (unsigned)affordable : MOST_CONNECTIONS;
 }
 
 static size_t request_memory(const struct cli *cli)

@@ -8,6 +8,7 @@
 #include "api/operations.h"
 #include "http/authzen.h"
 #include "http/console.h"
+#include "http/header_count.h"
 #include "http/metrics.h"
 #include "plane/handlers.h"
 #include "plane/problem.h"
@@ -22,28 +23,9 @@ const char *wr_request_header(const struct wr_exchange *exchange, const char *na
 	return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
-struct header_count {
-	const char *name;
-	int count;
-};
-
-static enum MHD_Result count_header(void *context, enum MHD_ValueKind kind, const char *name,
-				    const char *value)
-{
-	struct header_count *wanted = context;
-
-	(void)kind;
-	(void)value;
-	wanted->count += wr_text_equal_folded(name, wanted->name);
-	return MHD_YES;
-}
-
 static bool is_doubled(const struct wr_exchange *exchange, const char *name)
 {
-	struct header_count wanted = {name};
-
-	MHD_get_connection_values(exchange->connection, MHD_HEADER_KIND, count_header, &wanted);
-	return wanted.count > 1;
+	return wr_header_count(exchange->connection, name) > 1;
 }
 
 /* A proxy in front might read the other copy, and so see another request than this server does. */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "http/header_count.h"
 #include "plane/idempotency.h"
 #include "proxy/headers.h"
 #include "proxy/internal.h"
@@ -14,36 +15,11 @@ const char *wr_relay_header(const struct wr_relay *relay, const char *name)
 	return MHD_lookup_connection_value(relay->connection, MHD_HEADER_KIND, name);
 }
 
-struct search {
-	const struct wr_relay *relay;
-	const char *name;
-	int count;
-};
-
-static enum MHD_Result count_header(void *context, enum MHD_ValueKind kind, const char *name,
-				    const char *value)
-{
-	struct search *search = context;
-
-	(void)kind;
-	(void)value;
-	search->count += wr_text_equal_folded(name, search->name);
-	return MHD_YES;
-}
-
-static int count_of(const struct wr_relay *relay, const char *name)
-{
-	struct search search = {relay, name};
-
-	MHD_get_connection_values(relay->connection, MHD_HEADER_KIND, count_header, &search);
-	return search.count;
-}
-
 int wr_relay_check_framing(const struct wr_relay *relay)
 {
 	const char *coding = wr_relay_header(relay, MHD_HTTP_HEADER_TRANSFER_ENCODING);
-	int lengths = count_of(relay, MHD_HTTP_HEADER_CONTENT_LENGTH) +
-		      count_of(relay, MHD_HTTP_HEADER_TRANSFER_ENCODING);
+	int lengths = wr_header_count(relay->connection, MHD_HTTP_HEADER_CONTENT_LENGTH) +
+		      wr_header_count(relay->connection, MHD_HTTP_HEADER_TRANSFER_ENCODING);
 
 	if (lengths > 1 || (coding != NULL && !wr_text_equal_folded(coding, "chunked")))
 		return wr_fail(WR_INVALID,
@@ -77,7 +53,7 @@ static int check_header(const struct wr_relay *relay, const char *name)
 	if (!wr_proxy_is_header_name(name))
 		return WR_OK;
 	if (is_read(relay, name))
-		return count_of(relay, name) == 1
+		return wr_header_count(relay->connection, name) == 1
 			       ? WR_OK
 			       : wr_fail(WR_INVALID, "the header %s is given twice", name);
 	if (wr_proxy_is_override_header(name) || is_condition_on_write(relay, name))
@@ -85,24 +61,29 @@ static int check_header(const struct wr_relay *relay, const char *name)
 	return WR_OK;
 }
 
+struct screening {
+	const struct wr_relay *relay;
+	int status;
+};
+
 static enum MHD_Result find_fault(void *context, enum MHD_ValueKind kind, const char *name,
 				  const char *value)
 {
-	struct search *faults = context;
+	struct screening *screening = context;
 
 	(void)kind;
 	(void)value;
-	faults->count += check_header(faults->relay, name) != WR_OK;
-	return faults->count == 0 ? MHD_YES : MHD_NO;
+	screening->status = check_header(screening->relay, name);
+	return screening->status == WR_OK ? MHD_YES : MHD_NO;
 }
 
 int wr_relay_check_headers(const struct wr_relay *relay)
 {
-	struct search faults = {relay};
+	struct screening screening = {relay, WR_OK};
 
-	MHD_get_connection_values(relay->connection, MHD_HEADER_KIND, find_fault, &faults);
-	if (faults.count > 0)
-		return WR_INVALID;
+	MHD_get_connection_values(relay->connection, MHD_HEADER_KIND, find_fault, &screening);
+	if (screening.status != WR_OK)
+		return screening.status;
 	return wr_idempotency_check_key(wr_relay_header(relay, "Idempotency-Key"));
 }
 

@@ -1,10 +1,10 @@
 /* Starting and stopping the proxy. */
 #include <curl/curl.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "base/time.h"
 #include "net/listen.h"
+#include "net/open_files.h"
 #include "net/tls.h"
 #include "proxy/internal.h"
 
@@ -17,14 +17,7 @@
 
 static unsigned connection_limit(void)
 {
-	struct rlimit files = {0};
-
-	getrlimit(RLIMIT_NOFILE, &files);
-	files.rlim_cur = files.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &files);
-	getrlimit(RLIMIT_NOFILE, &files);
-
-	rlim_t affordable = files.rlim_cur / FILES_PER_CONNECTION;
+	uint64_t affordable = wr_open_files_raise_limit() / FILES_PER_CONNECTION;
 
 	return affordable < MOST_CONNECTIONS ? (unsigned)affordable : MOST_CONNECTIONS;
 }
