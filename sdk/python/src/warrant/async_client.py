@@ -5,15 +5,15 @@ import inspect
 import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec, Self, TypeAlias, TypeVar
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 from .action import Action, Proposal
 from .answers import Decision, Review
 from .client import Client, report
 from .errors import WarrantError
 from .outcome import Outcome, log
-from .retry import MOST_CORRECTIONS, as_approved, as_correction
-from .values import plain
+from .proposing import proposing
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -113,26 +113,18 @@ class AsyncClient:
         redeem: bool = False,
     ) -> Decision:
         """As Client.propose(). `correct` may be async."""
-        proposal = plain(proposal)
-        decision = await self._decide(proposal, redeem)
-        for _ in range(MOST_CORRECTIONS):
-            if correct is None or not decision.retry_allowed:
-                break
-            offered = correct(plain(proposal), decision)
-            corrected = await offered if inspect.isawaitable(offered) else offered
-            if corrected is None:
-                break
-            proposal = plain(as_correction(corrected, decision))
-            decision = await self._decide(proposal, redeem)
-
-        deadline = time.monotonic() + wait
-        while (held := decision.review_id) and (left := deadline - time.monotonic()) > 0:
-            if (await self.review(held, wait=left)).status == "pending":
-                break
-            decision = await self._decide(as_approved(proposal), redeem)
-            if decision.review_id == held:  # the approval is not this key's to use
-                break
-        return decision
+        steps = proposing(
+            proposal, partial(self._decide, redeem=redeem), correct, self.review, wait
+        )
+        result = None
+        while True:
+            try:
+                step = steps.send(result)
+            except StopIteration as end:
+                return cast(Decision, end.value)
+            result = step()
+            if inspect.isawaitable(result):
+                result = await result
 
     async def run(
         self,

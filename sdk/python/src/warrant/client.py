@@ -8,7 +8,8 @@ import ssl
 import time
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, Self, TypeAlias, TypeVar
+from functools import partial
+from typing import Any, Self, TypeAlias, TypeVar, cast
 
 from . import fit
 from .action import Action, Proposal, action_of
@@ -18,8 +19,8 @@ from .embedded import Embedded
 from .errors import BadAnswer, InvalidInput, Unavailable, WarrantError
 from .note import parse_verifiers
 from .outcome import Outcome, log
+from .proposing import proposing
 from .remote import Remote
-from .retry import MOST_CORRECTIONS, as_approved, as_correction
 from .transport import Reply, Transport
 from .values import plain
 
@@ -197,25 +198,14 @@ class Client:
         `correct(proposal, decision)` returns a better proposal, or None to give up. It is called
         only while `retry_allowed`, and at most twice.
         """
-        proposal = plain(proposal)
-        decision = self.decide(proposal, redeem=redeem)
-        for _ in range(MOST_CORRECTIONS):
-            if correct is None or not decision.retry_allowed:
-                break
-            corrected = correct(plain(proposal), decision)
-            if corrected is None:
-                break
-            proposal = plain(as_correction(corrected, decision))
-            decision = self.decide(proposal, redeem=redeem)
-
-        deadline = time.monotonic() + wait
-        while (held := decision.review_id) and (left := deadline - time.monotonic()) > 0:
-            if self.review(held, wait=left).status == "pending":
-                break
-            decision = self.decide(as_approved(proposal), redeem=redeem)
-            if decision.review_id == held:  # the approval is not this key's to use
-                break
-        return decision
+        steps = proposing(proposal, partial(self.decide, redeem=redeem), correct, self.review, wait)
+        result = None
+        while True:
+            try:
+                step = steps.send(result)
+            except StopIteration as end:
+                return cast(Decision, end.value)
+            result = step()
 
     def run(
         self,
