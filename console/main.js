@@ -4,7 +4,7 @@ import { messageOf, toasts } from "./dialog.js";
 import { el, replace, svg } from "./dom.js";
 import { PAGES } from "./pages.js";
 import { signInPage } from "./pages/sign_in.js";
-import { button, generatedNotice, heading, notice } from "./parts.js";
+import { brand, button, generatedNotice, heading, notice } from "./parts.js";
 
 /** @typedef {import("./types.js").Identity} Identity */
 
@@ -44,14 +44,13 @@ function showFrame({ name, role, tenant }) {
       () => showSignIn(),
       () => showSignIn(),
     );
-  const brand = el("div", { class: "brand" }, el("img", { src: "icon.svg", alt: "" }), "warrant");
   const account = el(
     "div",
     { class: "account" },
     el("div", {}, el("strong", {}, name ?? "Operator"), el("small", {}, role, " · ", tenant)),
     button("Sign out", leave),
   );
-  const side = el("header", { class: "side" }, brand, navigation, account);
+  const side = el("header", { class: "side" }, brand(), navigation, account);
 
   replace(document.body, el("div", { class: "frame" }, side, main), toasts);
 }

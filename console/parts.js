@@ -37,6 +37,10 @@ export function time(time, format = moment) {
   return el("time", { datetime: time, title: time }, format(time));
 }
 
+export function brand() {
+  return el("div", { class: "brand" }, el("img", { src: "icon.svg", alt: "" }), "warrant");
+}
+
 /** A page's title, a line under it, and its controls. @param {Child} title @param {Child} about @param {Child[]} controls */
 export function heading(title, about, ...controls) {
   return el(

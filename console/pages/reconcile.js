@@ -3,6 +3,7 @@ import { get } from "../api.js";
 import { el } from "../dom.js";
 import { moment } from "../format.js";
 import { block, card, empty, field, heading, name, time } from "../parts.js";
+import { author } from "./entries.js";
 import { period, reconciliation } from "./reconcile_view.js";
 
 /** @typedef {{ id: string, time: string }} Run */
@@ -48,10 +49,9 @@ export async function reconcile(page) {
 
   /** @type {Run & { by?: string, report?: import("./reconcile_types.js").Report }} */
   const run = await get(`reconciliations/${encodeURIComponent(page.id || runs[0].id)}`);
-  const author = run.by === undefined ? "the operator" : name(run.by);
   const about = [
     run.report && `${period(run.report)}. `,
-    ["As ", author, " found them on ", time(run.time), " (", name(run.id), ")."],
+    ["As ", author(run), " found them on ", time(run.time), " (", name(run.id), ")."],
   ];
 
   return [

@@ -1,7 +1,7 @@
 import { signIn } from "../api.js";
 import { form } from "../dialog.js";
 import { el } from "../dom.js";
-import { field, name, notice } from "../parts.js";
+import { brand, field, name, notice } from "../parts.js";
 
 /** @param {string | undefined} why What ended the last session. @param {() => Promise<void>} enter */
 export function signInPage(why, enter) {
@@ -16,7 +16,7 @@ export function signInPage(why, enter) {
   return el(
     "main",
     { class: "sign-in" },
-    el("div", { class: "brand" }, el("img", { src: "icon.svg", alt: "" }), "warrant"),
+    brand(),
     el(
       "section",
       { class: "card" },
