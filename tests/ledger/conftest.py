@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
-from ledger.history import KINDS, copy_of, rows, write_every_kind
+from ledger.history import KINDS, copy_of, rows, write_short_history
 from support.product import Warrant
 
 
@@ -9,7 +9,7 @@ from support.product import Warrant
 def original(tmp_path_factory):
     """A ledger with every kind of entry. Tests change only copies of it."""
     warrant = Warrant(tmp_path_factory.mktemp("original"))
-    erased_payload = write_every_kind(warrant)
+    erased_payload = write_short_history(warrant)
     assert [entry["kind"] for entry in warrant.entries()] == KINDS
     return SimpleNamespace(
         warrant=warrant,

@@ -5,7 +5,7 @@ import sqlite3
 
 from support.product import Warrant, postgres, refund
 
-# The kind of each entry that `write_every_kind` leaves.
+# The kind of each entry that `write_short_history` leaves.
 KINDS = [
     *("ledger", "policy", "key", "decision", "decision", "decision", "decision", "redemption"),
     *("refusal", "cancellation", "receipt", "erasure", "revocation"),
@@ -15,7 +15,7 @@ BLOCKED = 5
 ERASED = 6
 
 
-def write_every_kind(warrant):
+def write_short_history(warrant):
     """Returns the payload that it erased."""
     warrant.apply().key("agent")
     admitted, narrowed, _, held = warrant.decide_all(map(refund, (80, 380, 9500, 2400)))

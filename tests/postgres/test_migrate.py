@@ -1,7 +1,7 @@
 """A ledger moves whole, and at no moment can two copies of it be written."""
 
 import pytest
-from ledger.history import SIZE, execute, verified, write_every_kind
+from ledger.history import SIZE, execute, verified, write_short_history
 from postgres.relay import COMMIT_ANSWER, COMMIT_REQUEST
 from support.postgres import shared
 from support.product import REFUNDS, Warrant, refund
@@ -44,7 +44,7 @@ def test_a_stale_url_does_not_tie_the_folder_to_the_database_again(warrant, url)
 
 
 def test_a_ledger_keeps_its_root_and_every_byte_there_and_back(warrant, url):
-    write_every_kind(warrant)
+    write_short_history(warrant)
     export, checkpoint = warrant.run("export").out, warrant.run("checkpoint").out
     for store in (url, shared().url_for(warrant.folder / "another"), "sqlite", url):
         (moved,) = move(warrant, store)

@@ -2,6 +2,8 @@
 
 import csv
 
+from support.payouts import by_payout
+
 # Nets after the default fees: 340317, 120055 and 98230 on the Monday; 250075 on the 13th.
 ORDERS = """\
 order_id,captured_on,gross_paise,method,customer_name,payment_id
@@ -34,12 +36,8 @@ def reconcile(warrant, *options, expect=0, **files):
     return warrant.run("reconcile", "--json", *arguments, expect=expect)
 
 
-def findings(result):
-    return {line["settlement"]: line for line in result.lines if "settlement" in line}
-
-
 def proved(result):
-    return {name: line["orders"] for name, line in findings(result).items() if line["orders"]}
+    return {name: line["orders"] for name, line in by_payout(result).items() if line["orders"]}
 
 
 def rows(path):

@@ -4,7 +4,8 @@ import shutil
 from collections import defaultdict
 
 import pytest
-from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, file_options, findings, reconcile, rows
+from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, file_options, reconcile, rows
+from support.payouts import by_payout
 from support.product import RELEASE, Warrant
 
 FILES = [f"--{name}=shop/{name}.csv" for name in ["orders", "settlements", "credits"]]
@@ -57,7 +58,7 @@ def test_an_id_cannot_drive_the_terminal(blank):
 
 
 def test_only_proofs_have_orders_and_calibration_lets_them_post(calibrated):
-    lines = findings(calibrated).values()
+    lines = by_payout(calibrated).values()
     assert all(bool(line["orders"]) == (line["verdict"] == "PROVEN") for line in lines)
     assert {line["verdict"] for line in lines if line["action"] == "AUTO_POST"} == {"PROVEN"}
     assert any(line["verdict"] != "PROVEN" for line in lines)
@@ -101,7 +102,7 @@ def test_the_score_is_what_the_lines_and_the_truth_file_give(shop, calibrated):
     truth = defaultdict(list)
     for row in rows(shop.folder / "shop" / "truth.csv"):
         truth[row["settlement_id"]].append(row["order_id"])
-    lines = findings(calibrated).values()
+    lines = by_payout(calibrated).values()
 
     def tally(chosen):
         wrong = [line for line in chosen if line["likely"]["orders"] != truth[line["settlement"]]]

@@ -2,7 +2,7 @@
 
 import pytest
 from reconcile.scoring import assert_not_overconfident, score_guesses, true_sets
-from reconcile.shop import findings
+from support.payouts import by_payout
 
 pytestmark = pytest.mark.slow
 
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 def guesses(warrant, folder, calibration, *options):
     files = [f"--{name}={folder / name}.csv" for name in ["orders", "settlements"]]
     known = [f"--calibrate={other}" for other in calibration]
-    found = findings(warrant.run("reconcile", "--json", *files, *known, *options))
+    found = by_payout(warrant.run("reconcile", "--json", *files, *known, *options))
     return score_guesses(found, true_sets(folder))
 
 

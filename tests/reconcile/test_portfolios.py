@@ -6,7 +6,8 @@ import random
 
 import pytest
 from reconcile.scoring import assert_not_overconfident, score_guesses, true_sets
-from reconcile.shop import findings, rows
+from reconcile.shop import rows
+from support.payouts import by_payout
 from support.shared import shared_path
 
 pytestmark = pytest.mark.slow
@@ -27,7 +28,7 @@ def reconcile(warrant, folder, calibration, **options):
 def test_enough_is_proved_posted_and_guessed_and_nothing_is_proved_wrongly(release, name):
     data = shared_path("data", "reconcile")
     others = [data / other for other in NAMES if other != name]
-    found = findings(reconcile(release, data / name, others))
+    found = by_payout(reconcile(release, data / name, others))
     truth = true_sets(data / name)
 
     proved = {payout for payout, line in found.items() if line["verdict"] == "PROVEN"}
@@ -52,7 +53,7 @@ def test_one_core_gives_the_same_output_as_all(release):
     alone = reconcile(
         release, release.folder / "made", [], preexec_fn=lambda: os.sched_setaffinity(0, one_core)
     )
-    assert len(findings(alone)) == 55
+    assert len(by_payout(alone)) == 55
     assert alone.lines == reconcile(release, release.folder / "made", []).lines
 
 
@@ -69,12 +70,12 @@ def rewrite(path, change):
 def test_no_verdict_depends_on_ids_or_on_the_order_of_rows(release):
     release.run("reconcile", "generate", "--out", "made", "--payouts", 55, "--days", 20)
     folder = release.folder / "made"
-    before = findings(reconcile(release, folder, []))
+    before = by_payout(reconcile(release, folder, []))
     rewrite(
         folder / "orders.csv", lambda row: {"order_id": row["order_id"][::-1], "payment_id": ""}
     )
     rewrite(folder / "settlements.csv", lambda row: {"settlement_id": row["settlement_id"][::-1]})
-    after = findings(reconcile(release, folder, []))
+    after = by_payout(reconcile(release, folder, []))
     assert any(line["orders"] for line in before.values())
     for payout, line in before.items():
         renamed = after[payout[::-1]]

@@ -7,8 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from reconcile.shop import findings, proved, rows
+from reconcile.shop import proved, rows
 from support.clock import at
+from support.payouts import by_payout
 from support.product import RELEASE
 
 KEY = {"RAZORPAY_KEY_ID": "rzp_test_key", "RAZORPAY_KEY_SECRET": "not-a-real-secret"}
@@ -113,7 +114,7 @@ def test_a_sound_report_becomes_files_that_are_proved_by_reference(blank, fetch)
     assert payouts(blank) == PAYOUTS
     result = reconciled(blank)
     assert proved(result) == {"setl_1": ["pay_a", "pay_b"], "setl_2": ["pay_c"]}
-    finding = findings(result)["setl_1"]
+    finding = by_payout(result)["setl_1"]
     assert (finding["date"], finding["utr"]) == ("2026-05-06", "1778061600setl_1")
     totals = [finding["proof"][name] for name in ["rule", "gross", "fee", "tax", "adjustment"]]
     assert totals == ["reference", 200000, 4000, 720, 5780]

@@ -1,7 +1,8 @@
 """Files as people save them give the same books, or a message that names the cause."""
 
 import pytest
-from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, column, findings, proved, reconcile
+from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, column, proved, reconcile
+from support.payouts import by_payout
 
 HEADER, *LINES = ORDERS.splitlines(keepends=True)
 
@@ -55,7 +56,7 @@ SAME = {
 def test_a_file_saved_another_way_gives_the_same_proofs(blank, name):
     result = reconcile(blank, orders=SAME[name])
     assert proved(result) == ANSWER
-    assert findings(result)["setl_1"]["proof"]["gross"] == 568598
+    assert by_payout(result)["setl_1"]["proof"]["gross"] == 568598
 
 
 @pytest.mark.parametrize(
@@ -168,17 +169,17 @@ def test_whole_rupees_given_as_paise_are_pointed_out(blank):
 def test_a_payout_of_nothing_or_less_stays_open(blank, amount):
     result = reconcile(blank, settlements=f"{SETTLEMENTS}setl_3,2026-06-15,{amount},\n")
     assert proved(result) == ANSWER
-    assert findings(result)["setl_3"]["action"] == "REVIEW"
+    assert by_payout(result)["setl_3"]["action"] == "REVIEW"
 
 
 def test_files_with_no_rows_reconcile_nothing(blank):
     assert proved(reconcile(blank, orders=HEADER)) == {}
-    assert findings(reconcile(blank, settlements=SETTLEMENTS.splitlines()[0])) == {}
+    assert by_payout(reconcile(blank, settlements=SETTLEMENTS.splitlines()[0])) == {}
 
 
 def test_dates_round_leap_days_and_year_ends_are_read_as_they_are(blank):
     days = ["1970-01-01", "2000-02-29", "2024-12-31", "2028-02-29", "2028-03-01", "2100-03-01"]
     payouts = "id,date,net_paise\n" + "".join(f"{day},{day},1\n" for day in days)
-    read = findings(reconcile(blank, settlements=payouts))
+    read = by_payout(reconcile(blank, settlements=payouts))
     assert [line["date"] for line in read.values()] == days
     assert "not a date" in reconcile(blank, settlements=payouts + "x,2100-02-29,1", expect=2).err

@@ -1,7 +1,8 @@
 """Records that name their payout, refunds and chargebacks, and the bank statement."""
 
 import pytest
-from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, column, findings, proved, reconcile
+from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, column, proved, reconcile
+from support.payouts import by_payout
 
 CREDITS = "txn_id,value_date,credit_paise,narration\n"
 SHORT = SETTLEMENTS.replace("558602", "550000")
@@ -22,7 +23,7 @@ def linked(title, *references):
 def test_a_reference_is_a_plain_join(blank, orders):
     result = reconcile(blank, orders=orders)
     assert proved(result) == ANSWER
-    assert findings(result)["setl_1"]["proof"]["rule"] == "reference"
+    assert by_payout(result)["setl_1"]["proof"]["rule"] == "reference"
 
 
 def test_a_stand_in_for_a_reference_leaves_the_order_open(blank):
@@ -44,7 +45,7 @@ def test_a_row_that_names_two_payouts_is_refused(blank):
 
 def test_a_utr_that_a_spreadsheet_rounded_is_never_used(blank):
     result = reconcile(blank, settlements=SETTLEMENTS.replace("793860039697", "7.9386E+11"))
-    assert "utr" not in findings(result)["setl_1"] and "has rounded" in result.err
+    assert "utr" not in by_payout(result)["setl_1"] and "has rounded" in result.err
     orders = linked("settlement_utr", "7.9386E+11", "", "", "")
     assert "rounded by a spreadsheet" in reconcile(blank, orders=orders, expect=2).err
 
@@ -59,7 +60,7 @@ def test_a_utr_that_a_spreadsheet_rounded_is_never_used(blank):
 )
 def test_a_record_explains_a_payout_that_is_short(blank, files):
     assert "setl_1" not in proved(reconcile(blank, settlements=SHORT))
-    proof = findings(reconcile(blank, settlements=SHORT, **files))["setl_1"]["proof"]
+    proof = by_payout(reconcile(blank, settlements=SHORT, **files))["setl_1"]["proof"]
     assert (proof["adjustments"], proof["adjustment"]) == (["x"], 8602)
 
 
@@ -87,6 +88,6 @@ def test_charges_that_a_row_states_replace_the_schedule(blank):
 def test_a_credit_joins_by_utr_or_else_by_a_unique_date_and_amount(blank, lines, bank, warning):
     rows = "".join(f"bank_{number},{line}\n" for number, line in enumerate(lines, 1))
     result = reconcile(blank, credits=CREDITS + "bank_0,2026-05-15,250075,403956679496\n" + rows)
-    assert findings(result)["setl_1"]["bank"] == bank
-    assert findings(result)["setl_2"]["credit"] == "bank_0"
+    assert by_payout(result)["setl_1"]["bank"] == bank
+    assert by_payout(result)["setl_2"]["credit"] == "bank_0"
     assert warning in result.err and bool(warning) == bool(result.err)

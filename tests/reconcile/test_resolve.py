@@ -3,7 +3,8 @@
 import subprocess
 
 import pytest
-from reconcile.shop import file_options, findings, proved, reconcile, rows
+from reconcile.shop import file_options, proved, reconcile, rows
+from support.payouts import by_payout
 
 # Two equal orders on one day, so either could be in either payout.
 TWINS = {
@@ -34,7 +35,7 @@ def resolve(warrant, line, *more, expect=0):
 
 
 def test_the_record_that_a_run_asks_for_settles_the_payout_and_unlocks_another(blank):
-    before = findings(reconcile(blank, **TWINS))["setl_1"]
+    before = by_payout(reconcile(blank, **TWINS))["setl_1"]
     assert (before["verdict"], before["orders"]) == ("AMBIGUOUS", [])
     assert (before["disputed"], before["undisputed"]) == (["twin_1", "twin_2"], ["small"])
     assert before["fetch"]["order"] in before["disputed"]
@@ -49,7 +50,7 @@ def test_the_record_that_a_run_asks_for_settles_the_payout_and_unlocks_another(b
 def test_a_choice_is_labelled_in_every_proof_that_rests_on_it(blank):
     said = resolve(blank, f"{RECORD} --order small --choice").out
     assert "Now proved: setl_2 holds large, twin_2." in said
-    after = findings(reconcile(blank, **TWINS))
+    after = by_payout(reconcile(blank, **TWINS))
     assert after["setl_1"]["proof"]["rule"] == "choice"
     assert "choice" in after["setl_2"]["proof"]["assumes"]
 

@@ -1,7 +1,8 @@
 """A merchant's own terms and column names."""
 
 import pytest
-from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, column, findings, proved, reconcile
+from reconcile.shop import ANSWER, ORDERS, SETTLEMENTS, column, proved, reconcile
+from support.payouts import by_payout
 
 EUROS = """\
 currency: eur
@@ -24,7 +25,7 @@ def test_another_currency_calendar_and_layout(blank):
     payouts = "Auszahlung;Datum;ÜBERWIESEN\nP;06.05.2026;1.035,35\n"
     result = reconcile(blank, orders=orders, settlements=payouts, settings=EUROS)
     assert proved(result) == {"P": ["A", "B"]}
-    assert findings(result)["P"]["proof"]["fee"] == 1400 + 25 + 40
+    assert by_payout(result)["P"]["proof"]["fee"] == 1400 + 25 + 40
     assert result.lines[-1]["summary"]["currency"] == "EUR"
 
     no_holiday = EUROS.replace("holidays: [2026-05-05]\n", "")
@@ -51,7 +52,7 @@ def test_a_tolerance_admits_a_rounding_difference(blank):
     payouts = SETTLEMENTS.replace("250075", "250076")
     assert "setl_2" not in proved(reconcile(blank, settlements=payouts))
     result = reconcile(blank, settlements=payouts, settings="tolerance: 0.01")
-    assert findings(result)["setl_2"]["proof"]["residual"] == 1
+    assert by_payout(result)["setl_2"]["proof"]["residual"] == 1
 
 
 def test_the_one_day_rule_is_switched_by_the_file_and_then_by_the_option(blank):
