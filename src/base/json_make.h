@@ -7,7 +7,7 @@
 /* Sets a member, taking over the reference. A null `value` is taken as a failed allocation. */
 int wr_json_set(json_t *object, const char *name, json_t *value);
 
-/* A new number. Null unless one holds the value exactly, or if memory runs out. */
-json_t *wr_json_exact_number(const struct wr_decimal *value);
+/* False unless a number holds the value exactly. `*out` is then new, or null without memory. */
+bool wr_json_exact_number(json_t **out, const struct wr_decimal *value);
 
 #endif

@@ -34,9 +34,11 @@ static bool is_declared(const struct wr_tool *tool, const struct wr_path *path, 
 /* A JSON number if one holds the value exactly, or else text. */
 static json_t *to_json(struct wr_maker *maker, const struct wr_decimal *number, bool as_text)
 {
-	json_t *exact = as_text ? NULL : wr_json_exact_number(number);
+	json_t *exact = NULL;
 
-	return exact != NULL ? exact : json_string(wr_maker_number(maker, number));
+	if (!as_text && wr_json_exact_number(&exact, number))
+		return exact;
+	return json_string(wr_maker_number(maker, number));
 }
 
 void wr_maker_set_number(struct wr_maker *maker, json_t *proposal, const struct wr_path *path,

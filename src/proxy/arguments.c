@@ -94,10 +94,11 @@ static int add_headers(struct wr_relay *relay)
 static json_t *to_number(const char *text)
 {
 	struct wr_decimal number;
+	json_t *exact = NULL;
 
 	if (text == NULL || !wr_decimal_parse(&number, text))
 		return NULL;
-	return wr_json_exact_number(&number);
+	return wr_json_exact_number(&exact, &number) ? exact : NULL;
 }
 
 static json_t *to_boolean(const char *text)
