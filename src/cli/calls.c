@@ -4,19 +4,10 @@
 #include "cli/cli.h"
 #include "cli/output.h"
 
-static void release_call(void *call)
-{
-	wr_call_free(call);
-}
-
 int cli_new_call_in(struct wr_call **out, struct wr_arena *arena, const char *operation)
 {
-	struct wr_call *call = wr_call_new(operation);
-
-	if (call == NULL || !wr_arena_defer(arena, release_call, call))
-		return wr_no_memory();
-	*out = call;
-	return WR_OK;
+	*out = wr_call_new_in(arena, operation);
+	return *out != NULL ? WR_OK : wr_no_memory();
 }
 
 int cli_new_call(struct wr_call **out, struct cli *cli, const char *operation)
