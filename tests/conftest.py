@@ -3,6 +3,9 @@ from pathlib import Path
 import pytest
 from support.product import RELEASE, STORE, Warrant, postgres
 
+# Named here, since a module is rewritten only if no folder's conftest has imported it yet.
+pytest.register_assert_rewrite("browsing", "rollout.steps", "state.desk", "state.model_run")
+
 # With WARRANT_TEST_STORE=postgres, every test runs but those marked `sqlite_files` and those in
 # these folders, which open no store or else choose their own.
 SAME_ON_BOTH_STORES = ["base", "cedar", "docs", "inspect", "postgres", "scripts", "serve"]

@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
-pytest.register_assert_rewrite("browsing")
 
-from browsing import ANYTHING, open_session, serve_site  # noqa: E402
-from support.product import Warrant  # noqa: E402
+from browsing import ANYTHING, open_session, serve_site
+from support.product import Warrant
 
 
 @pytest.fixture

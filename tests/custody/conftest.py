@@ -1,7 +1,3 @@
-import pytest
-
-pytest.register_assert_rewrite("state.desk")
-
-from state.fixtures import serve_timed  # noqa: E402
+from state.fixtures import serve_timed
 
 __all__ = ["serve_timed"]

@@ -9,7 +9,7 @@ from support import schemas
 from support.payouts import posting
 from support.product import REFUNDS, ROOT, Warrant, refund
 from support.schemas import check_problem
-from tenants.limited import until
+from support.waiting import eventually
 
 ROLES = ["agent", "enforcer", "reviewer", "auditor", "admin"]
 READS = ["entries", "entries/d_2", "entries/d_2/proof", "export", "policy", "status"]
@@ -246,7 +246,7 @@ def test_no_route_answers_without_a_live_key(warrant):
 
         # For a second the door may still know them, and refuse bad input before the key.
         for each in ended:
-            until(lambda each=each: server.post("admissions", each).status == 401)
+            eventually(lambda each=each: server.post("admissions", each).status == 401)
         strangers = [bearer(each) if each else {} for each in wrong + ended]
         for route in ROUTES | {f"POST {SESSION}"}:
             for headers in strangers + sessions:

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.product import refund
 from support.schemas import check_problem
+from support.waiting import eventually
 
 PATIENCE = 60  # seconds; only a server that never acts comes near it
 BODY = json.dumps(refund()).encode()
@@ -36,13 +37,6 @@ def read_answer(client):
     with http.client.HTTPResponse(client) as response:
         response.begin()
         return response.status, json.loads(response.read())
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_ready(server):
@@ -84,7 +78,7 @@ def test_a_slow_client_is_dropped(warrant, stage):
             else:
                 pytest.fail("the client was kept")
             assert client.recv(100) == b""
-        wait_until(lambda: is_ready(server))
+        eventually(lambda: is_ready(server))
     assert warrant.entries()[-1]["kind"] == "key"
 
 
@@ -168,7 +162,7 @@ def test_a_stop_answers_a_request_that_has_begun(warrant, stop):
     with warrant.serve() as server, connect(server) as client, connect(server):
         begin_request(client, key)
         server.process.send_signal(stop)
-        wait_until(lambda: not is_ready(server))
+        eventually(lambda: not is_ready(server))
         client.sendall(BODY)
         status, decision = read_answer(client)
         assert server.process.wait(PATIENCE) == 0
@@ -212,7 +206,7 @@ def test_a_stop_under_load_answers_exactly_what_it_recorded(warrant):
 
     with ThreadPoolExecutor(16) as pool, warrant.serve() as server:
         clients = [pool.submit(propose_until_refused) for _ in range(16)]
-        wait_until(lambda: len(answered) >= 200)
+        eventually(lambda: len(answered) >= 200)
     for client in clients:
         client.result()
     recorded = [entry["id"] for entry in warrant.entries() if entry["kind"] == "decision"]

@@ -10,18 +10,12 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from support.product import refund
+from support.waiting import eventually
 
 SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
 SECRET_PATH = "/services/T0/B0/not-for-logs"
 HANG = "hang"
 PATIENCE = 50  # seconds: ample, yet less than a remote client would wait for a server that hangs
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, "it did not happen"
-        time.sleep(0.02)
 
 
 def open_review(warrant, order=1, **members):
@@ -112,11 +106,11 @@ class Receiver(ThreadingHTTPServer):
         return [message.review for message in self.messages]
 
     def wait(self, count=1):
-        wait_until(lambda: len(self.messages) >= count)
+        eventually(lambda: len(self.messages) >= count)
         return self.messages[:count]
 
     def wait_for(self, review):
-        wait_until(lambda: review in self.reviews)
+        eventually(lambda: review in self.reviews)
 
 
 class Background:
@@ -133,7 +127,7 @@ class Background:
         assert self.process.stdout.readline(), self.log.read_text()
 
     def wait_to_log(self, text):
-        wait_until(lambda: text in self.log.read_text())
+        eventually(lambda: text in self.log.read_text())
 
 
 @contextlib.contextmanager

@@ -1,9 +1,10 @@
 """Receivers that fail, hang or go away."""
 
 import pytest
-from notify.receivers import HANG, PATIENCE, SECRET, notifying, open_review, wait_until
+from notify.receivers import HANG, PATIENCE, SECRET, notifying, open_review
 from standardwebhooks import Webhook
 from support.product import refund
+from support.waiting import eventually
 
 QUICK = ("--notify-retries", "10ms,10ms")
 
@@ -93,7 +94,7 @@ def test_410_stops_that_receiver_alone(warrant, listen):
     hook, slack = listen(answer=410), listen()
     review = open_review(warrant)
     with warrant.serve("--notify", hook.url, "--notify-slack", slack.url, *QUICK) as server:
-        wait_until(lambda: "HTTP status 410" in server.log.read_text())
+        eventually(lambda: "HTTP status 410" in server.log.read_text())
         slack.wait_for(open_review(warrant, 2))
         assert server.get("/readyz").status == 200
     assert hook.reviews == [review]

@@ -3,8 +3,9 @@
 import contextlib
 
 import pytest
-from notify.receivers import PATIENCE, notifying, open_review, running, wait_until
+from notify.receivers import PATIENCE, notifying, open_review, running
 from support.product import REFUNDS, refund
+from support.waiting import eventually
 
 SAMPLED = """\
 version: 1
@@ -62,7 +63,7 @@ def test_after_a_restart_slack_gets_only_what_it_missed(warrant, listen):
         return any(f'"owed":[{missed[2:]}]' in text for text in texts)
 
     with notifying(warrant, *options) as notifier:
-        wait_until(owes_only_the_missed)
+        eventually(owes_only_the_missed)
         notifier.process.kill()
         notifier.process.wait()
     later = open_review(warrant, 3)

@@ -1,19 +1,15 @@
 """Failover, and backups between the stores."""
 
-import time
-
 import pytest
 from custody.sites import audit, resume
 from postgres.nodes import another_node, on_database
 from support.postgres import Postgres
 from support.product import Warrant, refund
+from support.waiting import eventually
 
 
 def await_standby(primary, state):
-    deadline = time.monotonic() + 120
-    while primary.execute("SELECT sync_state FROM pg_stat_replication") != [(state,)]:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    eventually(lambda: primary.execute("SELECT sync_state FROM pg_stat_replication") == [(state,)])
 
 
 @pytest.mark.slow

@@ -6,11 +6,11 @@ import json
 import socket
 import subprocess
 import threading
-import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from support.product import Server
+from support.waiting import eventually
 
 CREDENTIAL = "sk_test/upstream+0123456789"
 TOKEN = "token-of-support-1"
@@ -193,13 +193,5 @@ def status_on(connection):
         return int(answer.readline().split()[1])
 
 
-def until(look):
-    deadline = time.monotonic() + 120
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
 def pending_review(warrant):
-    return until(lambda: warrant.run("review", "list", "--json").lines)[0]["id"]
+    return eventually(lambda: warrant.run("review", "list", "--json").lines)[0]["id"]

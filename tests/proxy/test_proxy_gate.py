@@ -8,7 +8,8 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from proxy.rig import OTHER_TOKEN, POLICY, ROUTES, SECRETS, Proxy, pending_review, status_on, until
+from proxy.rig import OTHER_TOKEN, POLICY, ROUTES, SECRETS, Proxy, pending_review, status_on
+from support.waiting import eventually
 
 
 def test_a_block_is_a_problem_that_a_model_may_read(proxy, upstream):
@@ -82,7 +83,7 @@ def test_a_wait_ends_at_its_time_out(warrant, upstream):
 def test_only_so_many_requests_wait(warrant, upstream):
     with Proxy(warrant, upstream.url, options=["--wait"]) as proxy, contextlib.ExitStack() as stack:
         callers = [stack.enter_context(proxy.open_raw("DELETE /orders/7")) for _ in range(130)]
-        until(lambda: len(select.select(callers, [], [], 0)[0]) >= 2)
+        eventually(lambda: len(select.select(callers, [], [], 0)[0]) >= 2)
         assert proxy.send("GET /orders/1").status == 200
         assert len(select.select(callers, [], [], 0)[0]) == 2
         proxy.stop()
@@ -125,7 +126,7 @@ def test_shutdown_answers_what_it_accepted(warrant, upstream):
         running = pool.submit(proxy.send, "POST /refunds", {"amount": 5})
         waiting = pool.submit(proxy.send, "DELETE /orders/7")
         review = pending_review(warrant)
-        until(lambda: upstream.log)
+        eventually(lambda: upstream.log)
 
         proxy.process.send_signal(signal.SIGTERM)
         assert waiting.result().json["reviewId"] == review

@@ -1,10 +1,7 @@
 import contextlib
 
 import pytest
-
-pytest.register_assert_rewrite("rollout.steps", "state.desk")
-
-from state.desk import open_desk  # noqa: E402
+from state.desk import open_desk
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from prometheus_client.parser import text_string_to_metric_families
-from proxy.rig import until
 from support.product import RELEASE, Response, Warrant, json_lines, refund
+from support.waiting import eventually
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -145,7 +145,7 @@ class Scrape:
 
 def scrape_after(server, requests):
     """A request is counted once its answer has left, so a client can be ahead of the count."""
-    until(lambda: Scrape(server)("requests_total") == requests)
+    eventually(lambda: Scrape(server)("requests_total") == requests)
     return Scrape(server)
 
 

@@ -23,9 +23,9 @@ from serve.serving import (
     open_tcp,
     read_response,
     serve_over,
-    until,
 )
 from support.product import REFUNDS, refund
+from support.waiting import eventually
 
 CROWD = 500
 PATIENT = ("--timeout", "1h", *METRICS)
@@ -74,7 +74,7 @@ def test_500_slow_connections_stop_no_decision_and_burn_no_processor(warrant, sc
         with ThreadPoolExecutor(50) as pool:
             for connection in pool.map(connect, [server] * CROWD):
                 crowd.enter_context(connection).sendall(text)
-        until(lambda: Scrape(server)("connections") == CROWD)
+        eventually(lambda: Scrape(server)("connections") == CROWD)
         assert all(decides(server, key) for _ in range(20))
 
         def is_resting():
@@ -82,7 +82,7 @@ def test_500_slow_connections_stop_no_decision_and_burn_no_processor(warrant, sc
             time.sleep(0.3)
             return cpu_seconds(server.process) == before
 
-        until(is_resting)
+        eventually(is_resting)
         assert Scrape(server)("connections") == CROWD
 
 
@@ -109,7 +109,7 @@ def test_500_callers_that_never_read_a_large_answer_stop_no_decision(warrant):
             statuses = Counter(reader.recv(12)[-3:] for reader in readers)
             assert set(statuses) == {b"200", b"503"}
             assert all(decides(server, key) for _ in range(20))
-        until(lambda: Scrape(server)("request_memory_bytes") == 0)
+        eventually(lambda: Scrape(server)("request_memory_bytes") == 0)
         assert server.get("policy", key).status == 200
     assert server.log.read_text() == ""
 
@@ -131,7 +131,7 @@ def test_many_bodies_just_under_the_limit_are_decided_or_told_to_come_back(warra
         pending = [pool.submit(server.post, "admissions", key, body) for _ in range(100)]
         assert all(decides(server, key) for _ in range(20))
         answers = [future.result() for future in pending]
-        until(lambda: Scrape(server)("request_memory_bytes") == 0)
+        eventually(lambda: Scrape(server)("request_memory_bytes") == 0)
         assert server.post("admissions", key, body).status == 200
 
     refused = [answer for answer in answers if answer.status != 200]
@@ -146,7 +146,7 @@ def test_many_bodies_just_under_the_limit_are_decided_or_told_to_come_back(warra
 def test_a_burst_of_any_size_is_answered_with_no_further_traffic(warrant, count):
     with warrant.serve(*PATIENT) as server, contextlib.ExitStack() as crowd:
         callers = [crowd.enter_context(open_tcp(server)) for _ in range(count)]
-        until(lambda: Scrape(server)("connections") == count)
+        eventually(lambda: Scrape(server)("connections") == count)
         server.process.send_signal(signal.SIGSTOP)
         for caller in callers:
             caller.sendall(head("GET /healthz", "none"))

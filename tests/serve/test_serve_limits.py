@@ -8,8 +8,9 @@ import subprocess
 
 import pytest
 from proxy.rig import SECRETS, Proxy, Upstream
-from serve.serving import KIB, MIB, Capped, cpu_seconds, head, open_tcp, read_response, until
+from serve.serving import KIB, MIB, Capped, cpu_seconds, head, open_tcp, read_response
 from support.product import ROOT
+from support.waiting import eventually
 
 from .limit_cases import CASES, FILES, POLICY, proposal
 
@@ -173,4 +174,4 @@ def test_connections_past_the_limit_wait_their_turn(tmp_path):
             for caller in callers:
                 caller.sendall(head("GET /healthz", "none", "Connection: close"))
             assert all(read_response(caller).status == 200 for caller in callers)
-        until(lambda: server.get("/readyz").status == 200)
+        eventually(lambda: server.get("/readyz").status == 200)

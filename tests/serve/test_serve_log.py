@@ -9,8 +9,9 @@ import resource
 import signal
 
 import pytest
-from serve.serving import METRICS, Scrape, decides, head, logged, open_tcp, scrape_after, until
+from serve.serving import METRICS, Scrape, decides, head, logged, open_tcp, scrape_after
 from support.product import REFUNDS, refund
+from support.waiting import eventually
 
 JSON_LOG = ("--log", "json")
 
@@ -27,9 +28,9 @@ def test_each_request_has_one_line(warrant):
             leaver.sendall(
                 head("POST /api/v1/admissions", key, "Content-Length: 9", "X-Request-Id: q-2")
             )
-            until(lambda: len(logged(server)) == 7)
+            eventually(lambda: len(logged(server)) == 7)
             leaver.sendall(b"{")
-        until(lambda: len(logged(server)) == 8)
+        eventually(lambda: len(logged(server)) == 8)
 
     lines = {line.pop("requestId"): line for line in logged(server)}
     for line in lines.values():
@@ -156,7 +157,7 @@ def test_a_log_that_nobody_reads_stops_neither_decisions_nor_the_exit(release, r
     with release.serve(*JSON_LOG, *METRICS) as server:
         if reader == "leaves":
             os.close(pipe)
-        until(lambda: flood(server, 500) or Scrape(server)("log_lines_lost_total"))
+        eventually(lambda: flood(server, 500) or Scrape(server)("log_lines_lost_total"))
         assert decides(server, key)
         server.process.send_signal(signal.SIGTERM)
         assert server.process.wait(timeout=120) == 0
@@ -172,7 +173,7 @@ def test_a_full_disk_loses_lines_and_the_log_then_goes_on(release):
     with release.serve(*JSON_LOG, *METRICS) as server:
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (full, resource.RLIM_INFINITY))
         assert all(decides(server, key) for _ in range(3))
-        until(lambda: scrape_after(server, 3)("log_lines_lost_total") == 3)
+        eventually(lambda: scrape_after(server, 3)("log_lines_lost_total") == 3)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         server.get("/healthz")
     with server.log.open("rb") as log:

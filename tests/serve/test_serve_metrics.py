@@ -12,9 +12,9 @@ from serve.serving import (
     open_tcp,
     scrape_after,
     serve_over,
-    until,
 )
 from support.product import ROOT, refund
+from support.waiting import eventually
 
 DOC = (ROOT / "docs" / "monitoring.md").read_text()
 
@@ -86,8 +86,8 @@ def test_batches_add_up_to_the_writes_and_connections_are_counted(server, key):
     assert 1 <= scrape("batch_size_count") <= 64
     assert scrape("batch_size_bucket", le="16") == scrape("batch_size_count")
     with open_tcp(server), open_tcp(server):
-        until(lambda: Scrape(server)("connections") == 2)
-    until(lambda: Scrape(server)("connections") == 0)
+        eventually(lambda: Scrape(server)("connections") == 2)
+    eventually(lambda: Scrape(server)("connections") == 0)
 
 
 def test_tenants_are_labels_and_no_caller_s_text_is(warrant, server, key):

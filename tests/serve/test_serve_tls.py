@@ -21,10 +21,10 @@ from serve.serving import (
     key_text,
     open_socket,
     open_tcp,
-    until,
 )
 from support.browser import sign_in, tab
 from support.product import ROOT, Server, refund
+from support.waiting import eventually
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_sighup_renews_the_certificate_and_drops_no_decision(warrant, server, au
         try:
             authority.issue(days=90)
             server.process.send_signal(signal.SIGHUP)
-            until(lambda: presented(server) == authority.leaf)
+            eventually(lambda: presented(server) == authority.leaf)
         finally:
             renewed = True
     assert all(load.result())
@@ -154,7 +154,7 @@ def test_sighup_renews_the_certificate_and_drops_no_decision(warrant, server, au
 def test_a_bad_renewal_leaves_the_old_certificate(warrant, server, authority):
     warrant.write("key.pem", key_text(ec.generate_private_key(ec.SECP256R1())))
     server.process.send_signal(signal.SIGHUP)
-    until(lambda: "the old certificate stays in use: key.pem is not" in server.log.read_text())
+    eventually(lambda: "the old certificate stays in use: key.pem is not" in server.log.read_text())
     assert presented(server) == authority.leaf
 
 
@@ -218,7 +218,7 @@ def test_the_proxy_serves_https_and_renews(blank, authority):
         assert proxy.send("GET /orders/1").status == 200
         authority.issue()
         proxy.process.send_signal(signal.SIGHUP)
-        until(lambda: presented(proxy) == authority.leaf)
+        eventually(lambda: presented(proxy) == authority.leaf)
 
 
 class Gateway(Server):
@@ -250,6 +250,6 @@ def test_the_mcp_gateway_serves_https_and_renews(warrant, authority):
         assert "serverInfo" in answer.text
         authority.issue()
         gateway.process.send_signal(signal.SIGHUP)
-        until(lambda: presented(gateway) == authority.leaf)
+        eventually(lambda: presented(gateway) == authority.leaf)
     finally:
         gateway.stop()

@@ -1,7 +1,3 @@
-import pytest
-
-pytest.register_assert_rewrite("state.desk", "state.model_run")
-
-from state.fixtures import serve, serve_timed  # noqa: E402
+from state.fixtures import serve, serve_timed
 
 __all__ = ["serve", "serve_timed"]

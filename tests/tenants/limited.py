@@ -3,18 +3,9 @@
 import csv
 import io
 import json
-import time
 from collections import Counter
 
 from support.product import Warrant
-
-
-def until(look):
-    deadline = time.monotonic() + 120
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 def as_tenant(warrant, name):

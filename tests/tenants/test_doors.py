@@ -8,7 +8,8 @@ from proxy.rig import Proxy, Upstream
 from rig import Rig, words
 from support.product import Warrant
 from support.schemas import check_problem
-from tenants.limited import make_key, set_quota, until
+from support.waiting import eventually
+from tenants.limited import make_key, set_quota
 
 OPEN = 'version: 1\ntools: {"*": {}}\n'
 ASKING = "version: 1\ntools: {Bash: {risk: high}}\n"
@@ -41,7 +42,7 @@ class Gate:
         elif self.limit == "quota":
             set_quota(self.warrant, 1)
         elif self.limit == "rate":
-            until(lambda: self.server.get("checkpoint", self.key).status == 429)
+            eventually(lambda: self.server.get("checkpoint", self.key).status == 429)
         else:
             self.warrant.run("key", "rotate", "enforcer", "--overlap", "1h", "--expires", "1ms")
 

@@ -8,7 +8,8 @@ import pytest
 from support import clock
 from support.product import REFUNDS, Warrant, refund
 from support.schemas import check_problem
-from tenants.limited import as_tenant, make_key, until
+from support.waiting import eventually
+from tenants.limited import as_tenant, make_key
 
 
 def rotate(warrant, name, *options):
@@ -154,7 +155,7 @@ def test_a_rate_starts_again_after_its_window(warrant):
     key = make_key(warrant, "enforcer", "--rate", "1/2s")
     with warrant.serve() as server:
         for status in [429, 200]:
-            until(lambda status=status: server.get("checkpoint", key).status == status)
+            eventually(lambda status=status: server.get("checkpoint", key).status == status)
 
 
 def test_past_its_rate_a_key_can_still_report_wait_and_stop_things(warrant):

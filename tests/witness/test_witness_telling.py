@@ -4,9 +4,10 @@ import json
 
 import pytest
 from ledger.history import copy_of
-from notify.receivers import SECRET, Receiver, running, wait_until
+from notify.receivers import SECRET, Receiver, running
 from standardwebhooks import Webhook
 from support.product import refund
+from support.waiting import eventually
 from witness.scene import answering, passing_to
 
 SIGNING = {"WARRANT_NOTIFY_SECRET": SECRET}
@@ -86,7 +87,7 @@ def test_the_loop_outlasts_an_outage_and_ends_on_an_alarm(warrant, witness, rece
             loop.wait_to_log("unreachable")
             warrant.decide(refund())
             address.answer = passing_to(server)
-            wait_until(lambda: "\n4\n" in witness.kept())
+            eventually(lambda: "\n4\n" in witness.kept())
             address.answer = passing_to(stale)
             assert loop.process.wait(60) == 1
     assert "ALARM (rollback)" in loop.log.read_text()
