@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from support import clock
 from support.product import RELEASE, STORE, Warrant, postgres
 
 # Named here, since a module is rewritten only if no folder's conftest has imported it yet.
@@ -37,6 +38,12 @@ def database_server():
         postgres().shared()
 
 
+@pytest.fixture(autouse=True)
+def one_day():
+    """Quotas, usage and daily figures start again at midnight, which no test should span."""
+    clock.wait_out_the_end_of_a_day()
+
+
 @pytest.fixture
 def blank(tmp_path):
     """The binary in an empty folder."""
@@ -53,6 +60,12 @@ def warrant(blank):
 def release(tmp_path):
     """The release binary with the REFUNDS policy applied."""
     return Warrant(tmp_path, RELEASE).apply()
+
+
+@pytest.fixture
+def dated(tmp_path):
+    """The same in 2030, so that the later dates that a test names never lie in the past."""
+    return Warrant(tmp_path, RELEASE, clock.at("2030-01-01T00:00:00Z")).apply()
 
 
 @pytest.fixture(scope="module")

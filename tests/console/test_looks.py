@@ -53,6 +53,7 @@ def test_every_page_of_the_demo_is_accessible_and_marked_as_generated(tmp_path, 
             with tab(browser, started["url"], **SCREENS[screen]) as page:
                 page.goto(started["signIn"])
                 held = page.locator(".verdicts a").inner_text()
+                page.goto("about:blank")
                 page.goto(f"{started['url']}/console/#/policy/history")
                 first = page.locator("tbody a").last.inner_text()
                 addresses = [*ADDRESSES, f"ledger/{held}", f"policy/{first}"]

@@ -166,8 +166,8 @@ def test_the_files_need_no_key_and_come_with_a_strict_policy(warrant):
 
 
 @pytest.mark.parametrize(("time", "status"), [("10:59:00", 200), ("11:01:00", 401)])
-def test_a_link_lasts_an_hour(release, time, status):
-    link = release.run("console", env=clock.at("2040-01-01T10:00:00Z")).out
-    release.env |= clock.at(f"2040-01-01T{time}Z")
-    with release.serve() as server:
+def test_a_link_lasts_an_hour(dated, time, status):
+    link = dated.run("console", env=clock.at("2040-01-01T10:00:00Z")).out
+    dated.env |= clock.at(f"2040-01-01T{time}Z")
+    with dated.serve() as server:
         assert server.post("/console/session", token_of(link)).status == status

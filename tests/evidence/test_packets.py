@@ -73,7 +73,7 @@ def test_it_holds_each_policy_that_decided_or_ran_in_shadow_and_no_other(warrant
 def test_filters_choose_decisions_and_their_follow_ups_come_whenever_they_were(tmp_path):
     warrant = Warrant(tmp_path, RELEASE, clock.at("2030-01-01T00:00:00Z")).apply()
     for day, time in [(1, "23:59:50"), (2, "00:00:01"), (3, "23:59:50"), (4, "00:00:01")]:
-        warrant.env |= clock.at(f"2030-01-0{day}T{time}Z")
+        warrant.env |= clock.stopped_at(f"2030-01-0{day}T{time}Z")
         warrant.decide_all([refund(day), refund(50, actor="other")])
     warrant.run("receipt", "d_4", "--status", "succeeded")
 

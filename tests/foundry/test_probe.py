@@ -141,9 +141,9 @@ def test_a_service_that_only_refuses_to_repeat_an_action_fails(lasting):
     assert (result, trials["missing"], trials["control"]) == ("failed", "accepted", "refused")
 
 
-def test_a_service_that_refuses_everything_is_inconclusive(blank):
+def test_a_service_that_refuses_everything_is_inconclusive(lasting):
     with endpoint(lambda _: 403) as server:
-        result, trials = findings(blank.apply(POLICY), server.url, *NO_WAIT)
+        result, trials = findings(lasting, server.url, *NO_WAIT)
     assert (result, trials["control"], trials["reused"]) == ("inconclusive", "refused", "not-sent")
 
 

@@ -173,12 +173,10 @@ def test_a_stop_answers_a_request_that_has_begun(warrant, stop):
 @pytest.mark.slow
 def test_a_stop_answers_a_request_that_waits_long_for_the_ledger(warrant):
     key = warrant.key("enforcer")
-    with (
-        warrant.serve("--timeout", "1s") as server,
-        connect(server) as client,
-        contextlib.ExitStack() as rival,
-    ):
+    with warrant.serve("--timeout", "1s") as server, contextlib.ExitStack() as stack:
+        rival = stack.enter_context(contextlib.ExitStack())
         rival.enter_context(warrant.locked())
+        client = stack.enter_context(connect(server))  # only now, since its second has begun
         begin_request(client, key)
         client.sendall(BODY)
         server.process.send_signal(signal.SIGTERM)

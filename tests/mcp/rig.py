@@ -101,10 +101,10 @@ class Client:
         connection.request(method, address.path, body, usual | self.headers | (headers or {}))
         return connection
 
-    def read_http(self, connection):
+    def read_http(self, connection, response=None):
         broken = contextlib.suppress(OSError, http.client.HTTPException)
         with broken, contextlib.closing(connection):
-            response = connection.getresponse()
+            response = response or connection.getresponse()
             if session := response.headers["Mcp-Session-Id"]:
                 self.headers["Mcp-Session-Id"] = session
             for line in response:
@@ -140,7 +140,13 @@ class Client:
         assert greeting["protocolVersion"] == self.revision
         self.send(method="notifications/initialized")
         if self.url:
-            threading.Thread(target=self.read_http, args=(self.http("GET"),), daemon=True).start()
+            self.open_stream()
+
+    def open_stream(self):
+        """Returns once the gateway has it, so that no notice is sent before it is there."""
+        connection = self.http("GET")
+        stream = connection, connection.getresponse()
+        threading.Thread(target=self.read_http, args=stream, daemon=True).start()
 
     def meta(self):
         return {META + "protocolVersion": MODERN, META + "clientCapabilities": CAPABILITIES}
@@ -166,8 +172,8 @@ class Client:
             self.pump()
         return self.responses.pop(id)
 
-    def hear(self, method):
-        while not (found := [each for each in self.heard if each["method"] == method]):
+    def hear(self, method, count=1):
+        while len(found := [each for each in self.heard if each["method"] == method]) < count:
             self.pump()
         return [each.get("params") for each in found]
 

@@ -23,11 +23,11 @@ def test_progress_logs_resources_prompts_and_completions_pass(pair):
 
     client.call("test_tool_with_progress", _meta=meta)
 
-    progress = client.hear("notifications/progress")
+    progress = client.hear("notifications/progress", 3)
     assert [(each["progressToken"], each["progress"]) for each in progress] == [
         ("mine", step) for step in (0, 50, 100)
     ]
-    assert len(client.hear("notifications/message")) == 3
+    assert len(client.hear("notifications/message", 3)) == 3
     assert client.result("resources/list")["nextCursor"] == "rest"
     assert client.result("resources/list", cursor="rest")["resources"][0]["uri"].endswith("binary")
     assert client.result("resources/read", uri="test://static-text")["contents"][0]["text"]

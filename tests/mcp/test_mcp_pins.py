@@ -46,8 +46,12 @@ def test_list_changed_pins_again_before_the_next_call(rig, revision):
     client.tools()
     define(rig, "Changed.")
 
-    client.call("test_trigger_tool_change")
-    client.hear("notifications/tools/list_changed")
+    def is_announced():
+        """The gateway's subscription may reach the upstream after the first call does."""
+        client.call("test_trigger_tool_change")
+        return any(each["method"] == "notifications/tools/list_changed" for each in client.heard)
+
+    eventually(is_announced)
 
     assert decision(client.call("pay", payment()))["reasonCodes"] == ["tool-changed"]
 

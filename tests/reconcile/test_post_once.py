@@ -6,8 +6,13 @@ import time
 
 import pytest
 from support.payouts import OPEN_POLICY, Books, journal, many, post, reconcile_arguments, statuses
+from support.product import Warrant
 
 COUNT = 120
+
+# It fits many(COUNT) to the paisa, so one charge too many blocks the last payout.
+TERMS = f"per: tenant, window: 1h, amount: {COUNT * 1000} INR, count: {COUNT}, over: block"
+EXACT_BUDGET = OPEN_POLICY + f"budgets: {{all: {{tools: [post_settlement], {TERMS}}}}}"
 
 
 @pytest.fixture
@@ -17,9 +22,7 @@ def ledger(blank):
 
 @pytest.fixture
 def exact_budget(blank):
-    """It fits many(COUNT) to the paisa, so one charge too many blocks the last payout."""
-    terms = f"per: tenant, window: 1h, amount: {COUNT * 1000} INR, count: {COUNT}, over: block"
-    return blank.apply(OPEN_POLICY + f"budgets: {{all: {{tools: [post_settlement], {terms}}}}}")
+    return blank.apply(EXACT_BUDGET)
 
 
 def start(warrant, arguments, env=None):
@@ -171,36 +174,41 @@ def test_rivals_that_disagree_never_share_an_order(ledger):
     ledger.run("verify")
 
 
-@pytest.mark.slow
-def test_killed_runs_lose_nothing_and_charge_nothing_twice(exact_budget):
-    arguments = reconcile_arguments(exact_budget, many(COUNT))
-    chance = random.Random(7)
+def kill_runs(warrant, chance):
+    arguments = reconcile_arguments(warrant, many(COUNT))
     posted_at_kills = set()
     for _ in range(12):
-        runner = start(exact_budget, arguments)
-        if not kill_after_a_commit(runner, exact_budget, runner, chance):
+        runner = start(warrant, arguments)
+        if not kill_after_a_commit(runner, warrant, runner, chance):
             break
-        posted_at_kills.add(len(journal(exact_budget)))
-    assert any(0 < posted < COUNT for posted in posted_at_kills)
-    exact_budget.run(*arguments, "--post")
-    check_whole(exact_budget)
+        posted_at_kills.add(len(journal(warrant)))
+    return any(0 < posted < COUNT for posted in posted_at_kills)
+
+
+def kill_servers(warrant, chance):
+    arguments = reconcile_arguments(warrant, many(COUNT))
+    key = warrant.key("enforcer")
+    interrupted = 0
+    for _ in range(5):
+        with warrant.serve() as server:
+            runner = start(warrant, arguments, {"WARRANT_SERVER": server.url, "WARRANT_KEY": key})
+            interrupted += kill_after_a_commit(server, warrant, runner, chance)
+    return interrupted > 0
 
 
 @pytest.mark.slow
-def test_a_killed_server_loses_nothing_and_charges_nothing_twice(exact_budget):
-    arguments = reconcile_arguments(exact_budget, many(COUNT))
-    key = exact_budget.key("enforcer")
-    chance = random.Random(11)
-    interrupted = 0
-    for _ in range(5):
-        with exact_budget.serve() as server:
-            runner = start(
-                exact_budget, arguments, {"WARRANT_SERVER": server.url, "WARRANT_KEY": key}
-            )
-            interrupted += kill_after_a_commit(server, exact_budget, runner, chance)
-    assert interrupted > 0
-    exact_budget.run(*arguments, "--post")
-    check_whole(exact_budget)
+@pytest.mark.parametrize(("interrupt", "seed"), [(kill_runs, 7), (kill_servers, 11)])
+def test_kills_lose_nothing_and_charge_nothing_twice(tmp_path, interrupt, seed):
+    """A run can end before the first kill lands. That shows little, so it is done again."""
+    chance = random.Random(seed)
+    for attempt in range(10):
+        warrant = Warrant(tmp_path / str(attempt)).apply(EXACT_BUDGET)
+        was_interrupted = interrupt(warrant, chance)
+        warrant.run(*reconcile_arguments(warrant, many(COUNT)), "--post")
+        check_whole(warrant)
+        if was_interrupted:
+            break
+    assert was_interrupted
 
 
 def test_verify_exposes_an_edited_table_and_the_second_posting_that_it_allowed(ledger):

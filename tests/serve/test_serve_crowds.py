@@ -83,7 +83,7 @@ def test_500_slow_connections_stop_no_decision_and_burn_no_processor(warrant, sc
             return cpu_seconds(server.process) == before
 
         eventually(is_resting)
-        assert Scrape(server)("connections") == CROWD
+        eventually(lambda: Scrape(server)("connections") == CROWD)
 
 
 def open_narrow(server):

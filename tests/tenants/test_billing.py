@@ -26,60 +26,56 @@ def counts(months):
     }
 
 
-def test_months_are_exact_across_their_edges_in_every_form(release):
-    key = release.key("auditor")
-    decide_at(release, "2039-12-31T23:58:00Z", MIX * 61)
-    decide_at(release, "2040-01-01T00:00:00Z", MIX[:7])
-    decide_at(release, "2040-02-29T23:58:00Z", MIX * 30)
-    release.run("rollout", "start", release.write("next.yaml", REFUNDS.replace("250", "9")))
-    decide_at(release, "2040-04-01T00:00:00Z", MIX)
-    release.run("erase", "d_5")
-    expected = exported_decisions(release)
+def test_months_are_exact_across_their_edges_in_every_form(dated):
+    key = dated.key("auditor")
+    decide_at(dated, "2039-12-31T23:58:00Z", MIX * 61)
+    decide_at(dated, "2040-01-01T00:00:00Z", MIX[:7])
+    decide_at(dated, "2040-02-29T23:58:00Z", MIX * 30)
+    dated.run("rollout", "start", dated.write("next.yaml", REFUNDS.replace("250", "9")))
+    decide_at(dated, "2040-04-01T00:00:00Z", MIX)
+    dated.run("erase", "d_5")
+    expected = exported_decisions(dated)
     assert sum(expected.values()) == 927
 
-    release.env["TZ"] = "Pacific/Kiritimati"
-    months = release.run("usage", "--json").lines
-    table = release.run("usage", "--format=csv").out
+    dated.env["TZ"] = "Pacific/Kiritimati"
+    months = dated.run("usage", "--json").lines
+    table = dated.run("usage", "--format=csv").out
     assert counts(months) == counts(rows(table)) == expected
     assert [(month["decisions"], month["closed"]) for month in months[-5:]] == [
         *((count, True) for count in (610, 7, 300, 0)),
         (10, False),
     ]
-    times = [json.loads(line["entry"])["time"] for line in release.run("export").lines[:-1]]
+    times = [json.loads(line["entry"])["time"] for line in dated.run("export").lines[:-1]]
     for month in months:
         indexes = [index for index, time in enumerate(times) if time.startswith(month["month"])]
         assert indexes == list(range(month.get("firstIndex", 0), month.get("lastIndex", -1) + 1))
 
-    with release.serve() as server:
+    with dated.serve() as server:
         assert server.get("usage", key).json["months"] == months
         assert server.get("usage.csv", key).text == table
         assert server.get("usage?month=previous", key).json["months"] == [months[-2]]
         by_key = server.get("usage/keys?month=2039-12", key).json["keys"]
         assert counts(by_key) == counts([months[-5]])
         assert (
-            release.run(
-                "usage", "--format=csv", "--server", server.url, env={"WARRANT_KEY": key}
-            ).out
+            dated.run("usage", "--format=csv", "--server", server.url, env={"WARRANT_KEY": key}).out
             == table
         )
-    release.run("verify")
+    dated.run("verify")
 
 
-def test_a_quiet_month_closes_an_hour_after_its_end(release):
-    decide_at(release, "2040-01-15T00:00:00Z", MIX)
+def test_a_quiet_month_closes_an_hour_after_its_end(dated):
+    decide_at(dated, "2040-01-15T00:00:00Z", MIX)
     for time, closed in [("00:30", False), ("01:00", True)]:
         now = clock.at(f"2040-02-01T{time}:00Z")
-        assert (
-            release.run("usage", "--month", "previous", "--json", env=now).json["closed"] is closed
-        )
+        assert dated.run("usage", "--month", "previous", "--json", env=now).json["closed"] is closed
 
 
-def test_a_past_month_keeps_the_quota_that_it_ended_with(release):
-    set_quota(release, 4, "--soft")
-    decide_at(release, "2040-01-15T00:00:00Z", MIX)
+def test_a_past_month_keeps_the_quota_that_it_ended_with(dated):
+    set_quota(dated, 4, "--soft")
+    decide_at(dated, "2040-01-15T00:00:00Z", MIX)
     now = clock.at("2040-02-02T00:00:00Z")
-    release.run("tenant", "quota", "default", "--monthly", "100", env=now)
-    january = release.run("usage", "--month", "2040-01", "--json").json
+    dated.run("tenant", "quota", "default", "--monthly", "100", env=now)
+    january = dated.run("usage", "--month", "2040-01", "--json").json
     assert (january["cap"], january["quota"], january["overage"]) == ("soft", 4, 6)
 
 

@@ -53,17 +53,17 @@ def test_the_list_shows_each_key_s_terms(warrant):
     assert warrant.run("key", "list").out.endswith("(expired)\n")
 
 
-def test_an_expired_key_stays_expired_when_the_clock_goes_back(release):
-    key = make_key(release, "enforcer", "--expires", "2040-06-01")
-    with at(release, "2040-05-31T23:00:00Z").serve() as server:
+def test_an_expired_key_stays_expired_when_the_clock_goes_back(dated):
+    key = make_key(dated, "enforcer", "--expires", "2040-06-01")
+    with at(dated, "2040-05-31T23:00:00Z").serve() as server:
         assert statuses(server, key) == [200]
     for time in ["2040-06-01T00:00:00Z", "2040-05-31T23:30:00Z"]:
-        with at(release, time).serve() as server:
+        with at(dated, time).serve() as server:
             for _ in range(2):
                 problem = check_problem(server.get("checkpoint", key), 401)
                 assert problem["detail"] == "the key expired at 2040-06-01T00:00:00Z"
-    assert [entry["kind"] for entry in release.entries()].count("expiry") == 1
-    release.run("verify")
+    assert [entry["kind"] for entry in dated.entries()].count("expiry") == 1
+    dated.run("verify")
 
 
 def test_an_expired_key_is_renewed_only_with_a_new_expiry_and_a_new_secret(warrant):
@@ -92,11 +92,11 @@ def test_a_key_has_at_most_two_secrets_and_revocation_ends_both(warrant):
     warrant.run("verify")
 
 
-def test_an_overlap_ends(release):
-    old = release.key("enforcer")
-    new = rotate(at(release, "2040-01-01T00:00:00Z"), "enforcer", "--overlap", "1h")
+def test_an_overlap_ends(dated):
+    old = dated.key("enforcer")
+    new = rotate(at(dated, "2040-01-01T00:00:00Z"), "enforcer", "--overlap", "1h")
     for time, expected in [("00:55", [200, 200]), ("01:05", [401, 200])]:
-        with at(release, f"2040-01-01T{time}:00Z").serve() as server:
+        with at(dated, f"2040-01-01T{time}:00Z").serve() as server:
             assert statuses(server, old, new) == expected
 
 

@@ -166,14 +166,14 @@ def test_two_servers_share_one_quota_exactly(warrant):
     warrant.run("verify")
 
 
-def test_a_quota_starts_again_each_month_and_not_when_the_clock_goes_back(release):
+def test_a_quota_starts_again_each_month_and_not_when_the_clock_goes_back(dated):
     january, february = clock.at("2040-01-31T23:50:00Z"), clock.at("2040-02-01T00:00:00Z")
-    release.run("tenant", "quota", "default", "--monthly", "1", env=january)
+    dated.run("tenant", "quota", "default", "--monthly", "1", env=january)
     for now, reset in [(january, "2040-02-01"), (february, "2040-03-01")]:
-        release.run("decide", stdin=json.dumps(refund()), env=now)
-        assert f"starts again at {reset}T00:00:00Z" in refusal(release, env=now)
-    assert "2040-03-01" in refusal(release, env=clock.at("2039-12-15T00:00:00Z"))
-    release.run("verify")
+        dated.run("decide", stdin=json.dumps(refund()), env=now)
+        assert f"starts again at {reset}T00:00:00Z" in refusal(dated, env=now)
+    assert "2040-03-01" in refusal(dated, env=clock.at("2039-12-15T00:00:00Z"))
+    dated.run("verify")
 
 
 @pytest.mark.parametrize(
