@@ -1,6 +1,7 @@
 """A site on loopback, and two ways to drive `warrant browse` on it: call by call, or by script."""
 
 import contextlib
+import glob
 import itertools
 import json
 import queue
@@ -53,13 +54,18 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+class WebServer(ThreadingHTTPServer):
+    # A connection that finds the queue full is tried again only after a second or more.
+    request_queue_size = 128
+
+
 @contextlib.contextmanager
 def serve_site(pages):
     """
     `pages` is the HTML of "/", or a dict by path. Each POST is noted in `writes`, and answers 500
     if its path is in `failing`, or never if it starts with /hang. GET /signal awaits `signalled`.
     """
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
+    with WebServer(("127.0.0.1", 0), Handler) as site:
         site.pages = {"/": pages} if isinstance(pages, str) else pages
         site.reads, site.writes, site.failing = [], [], {"/fail"}
         site.signalled, site.stopping = threading.Event(), threading.Event()
@@ -77,8 +83,8 @@ def serve_site(pages):
 def descendants(process_id):
     children = [
         int(child)
-        for listing in Path(f"/proc/{process_id}/task").glob("*/children")
-        for child in read_or_nothing(listing).split()
+        for listing in glob.glob(f"/proc/{process_id}/task/*/children")  # which survives an exit
+        for child in read_or_nothing(Path(listing)).split()
     ]
     return children + [later for child in children for later in descendants(child)]
 

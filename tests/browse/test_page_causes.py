@@ -157,13 +157,15 @@ FAILURES = {
 }
 HELPERS = """const queue = [];
 setInterval(() => queue.pop() && post('/fail'), 50);
-const helper = worker(`onmessage = ({data}) => fetch(data + '/fail', {method: 'POST'})`);"""
+const helper = worker(`onmessage = ({data}) => fetch(data + '/fail', {method: 'POST'});
+                       fetch('${location.origin}/working')`);"""
 
 
 @pytest.mark.parametrize(("does", "problem"), FAILURES.values(), ids=FAILURES)
 def test_a_failure_behind_a_success_banner_is_found(on, does, problem):
     html = "<input data-agent-control=sum>" + button("run", f"say('Saved'); {does}")
     page = with_routes(on, desk(html, TELL + HELPERS))
+    eventually(lambda: page.observe() and "/working" in page.site.reads)
 
     step = page.invoke("run")
 
@@ -172,7 +174,11 @@ def test_a_failure_behind_a_success_banner_is_found(on, does, problem):
 
 def test_what_fails_anyway_does_not_fail_a_step(on):
     noise = """setInterval(() => { fetch('/broken'); post('/fail'); missing() }, 60);
-               setInterval(async () => { await post('/threw'); throw Error('Again') }, 60);"""
+               setInterval(async () => {
+                 await post('/asked');
+                 setTimeout(() => post('/threw'));
+                 throw Error('Again');
+               }, 60);"""
     does = "new Image().src = '/broken'; setTimeout(() => say('Done'), 300)"
     page = with_routes(on, desk(button("run", does), noise))
     eventually(lambda: page.site.writes.count("/threw") > 12)

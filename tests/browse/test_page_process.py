@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import time
 
 import pytest
 from browsing import Handler, Session, descendants, is_running, open_session
@@ -83,6 +84,19 @@ def test_with_no_origins_given_only_those_visited_are_admitted(lenient, serve):
         assert page.open("link:away").result == "changed"
 
 
+def test_a_longer_settle_gives_a_new_document_longer_too(lenient, serve):
+    site = serve(desk("", "later(() => say('Loaded'))"))
+
+    with open_session(lenient, "--settle", "10m") as page:
+        page.start("visit", url=site.url)
+        eventually(lambda: "/signal" in site.reads)
+        time.sleep(3)  # longer than a document gets by default
+        assert page.answers.empty()
+        site.signalled.set()
+
+        assert page.step().result == "changed" and "Loaded" in page.observe()
+
+
 @contextlib.contextmanager
 def impatient_session(warrant, url):
     """A short --settle also limits loading the page, which a busy machine may need again."""
@@ -106,6 +120,7 @@ def test_a_request_that_never_answers_is_unknown_and_is_not_repeated(lenient, se
     with impatient_session(lenient, site.url) as page:
         assert [page.invoke("run").result for _ in range(2)] == ["unknown", "error"]
         assert page.finish()["outcome"] == "unknown"
+        eventually(lambda: site.writes)
 
     assert site.writes == ["/hang"]
 

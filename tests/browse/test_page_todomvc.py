@@ -2,12 +2,13 @@
 
 import functools
 import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
-from browsing import ANYTHING, open_session
+from browsing import ANYTHING, WebServer, open_session
 from page_routes import lines_of
 from support.product import ROOT, Warrant
+from support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -19,7 +20,7 @@ ENTER = "submit-what-needs-to-be-done"
 def examples():
     assert EXAMPLES.is_dir(), "run scripts/install-node tests/browse"
     handler = functools.partial(SimpleHTTPRequestHandler, directory=EXAMPLES)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with WebServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -47,6 +48,7 @@ def items(page):
 def test_todos_are_added_ticked_and_filtered(page, examples, build):
     page.finish()
     page.visit(f"{examples}/{build}/")
+    eventually(lambda: "control:what-needs" in page.observe())  # some compile themselves first
     field = ref_of(page, "control:what-needs")
 
     for todo in ("Buy milk", "Walk dog"):

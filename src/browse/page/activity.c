@@ -119,7 +119,9 @@ static bool bears_on_step(struct wr_tab *tab, const json_t *params, const char *
 		return writes && !is_habit;
 	if (is_marked_unprompted(wr_json_get(wr_json_get(params, "initiator"), "stack")))
 		return writes && is_ours && !is_habit;
-	if (wr_text_equal(type, "Document") || wr_text_equal(type, "Ping"))
+	if (wr_text_equal(type, "Document"))
+		return is_ours || wr_tab_binds(tab, frame);
+	if (wr_text_equal(type, "Ping"))
 		return is_ours;
 	return is_ours || tab->document == tab->episode->document;
 }

@@ -5,8 +5,6 @@
 #include "browse/page/tab.h"
 #include "browse/page/words.h"
 
-#define WINDOW_WAIT (5 * WR_SECOND)
-
 static bool allows(const struct wr_tab *tab, const char *origin)
 {
 	if (tab->settings.origins.count == 0)
@@ -23,6 +21,24 @@ bool wr_tab_may_load(const struct wr_tab *tab, const char *url)
 
 	wr_arena_free(&scratch);
 	return allowed;
+}
+
+/* A page may embed what it likes, but a frame that shows an allowed origin is bound too. */
+bool wr_tab_binds(const struct wr_tab *tab, const char *frame)
+{
+	return wr_text_equal(frame, tab->target) || allows(tab, wr_json_text(tab->frames, frame));
+}
+
+/* The browser tells of a window's page, or of a download, some time after the page asked for it. */
+static int64_t news_deadline(const struct wr_tab *tab)
+{
+	return wr_time_steady() + tab->settings.patience / 2;
+}
+
+void wr_tab_expect_download(struct wr_tab *tab)
+{
+	if (tab->episode != NULL)
+		tab->episode->download_due = news_deadline(tab);
 }
 
 static void close_window(struct wr_tab *tab, const char *id)
@@ -62,7 +78,7 @@ static void hear_window(struct wr_tab *tab, json_t *params)
 	if (tab->episode == NULL || !tab->episode->is_step || url == NULL)
 		return;
 	if (wr_text_matches("http*", url))
-		tab->episode->window_due = wr_time_steady() + WINDOW_WAIT;
+		tab->episode->window_due = news_deadline(tab);
 	else
 		wr_episode_fail(tab, "the page opened another window, which was closed");
 }
@@ -85,8 +101,6 @@ static void divert_window(struct wr_tab *tab, const json_t *request)
 		wr_episode_fail(tab, "a new window for %.200s was closed before it loaded", url);
 }
 
-/* A page may embed what it likes, but a frame that shows an allowed origin is bound as the tab is.
- */
 static void hear_navigation(struct wr_tab *tab, json_t *params)
 {
 	const json_t *request = wr_json_get(params, "request");
@@ -94,10 +108,9 @@ static void hear_navigation(struct wr_tab *tab, json_t *params)
 	const char *frame = wr_json_text(params, "frameId");
 	bool is_window = json_object_get(tab->windows, frame) != NULL;
 	bool is_top = wr_text_equal(frame, tab->target);
-	bool is_bound = is_top || allows(tab, wr_json_text(tab->frames, frame));
 	json_t *answer = json_pack("{s:O}", "requestId", wr_json_get(params, "requestId"));
 
-	if (!is_window && (!is_bound || wr_tab_may_load(tab, url))) {
+	if (!is_window && (!wr_tab_binds(tab, frame) || wr_tab_may_load(tab, url))) {
 		wr_devtools_send(&tab->devtools, NULL, "Fetch.continueRequest", answer);
 		return;
 	}
@@ -116,6 +129,8 @@ static void hear_navigation(struct wr_tab *tab, json_t *params)
 
 static void hear_download(struct wr_tab *tab, json_t *params)
 {
+	if (tab->episode != NULL)
+		tab->episode->refused_download = true;
 	wr_episode_fail(tab, "the download of %.200s was refused",
 			wr_json_text(params, "suggestedFilename"));
 }

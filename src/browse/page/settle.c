@@ -7,8 +7,12 @@
 
 #define GLANCE (10 * WR_MILLISECOND)
 
-/* A new document may open a request that it means to keep open, or never stop drawing. */
-#define LOAD_WAIT (2 * WR_SECOND)
+/*
+ * A new document may open a request that it means to keep open, or never stop drawing. So it gets
+ * only a part of the patience.
+ */
+#define LEAST_LOAD_WAIT (2 * WR_SECOND)
+#define LOAD_WAITS_IN_PATIENCE 5
 
 static bool is_between_documents(const struct wr_tab *tab)
 {
@@ -19,17 +23,25 @@ static bool awaits_browser(const struct wr_tab *tab, bool writes_only)
 {
 	const struct wr_episode *episode = tab->episode;
 
-	return is_between_documents(tab) ||
-	       (episode != NULL && (wr_episode_awaits(episode, writes_only) ||
-				    wr_time_steady() < episode->window_due));
+	if (is_between_documents(tab))
+		return true;
+	if (episode == NULL)
+		return false;
+
+	int64_t now = wr_time_steady();
+
+	return wr_episode_awaits(episode, writes_only) || now < episode->window_due ||
+	       (now < episode->download_due && !episode->refused_download);
 }
 
 static bool has_waited_out_load(const struct wr_tab *tab)
 {
 	bool is_new = tab->episode == NULL || !tab->episode->is_step ||
 		      tab->episode->document != tab->document;
+	int64_t share = tab->settings.patience / LOAD_WAITS_IN_PATIENCE;
+	int64_t wait = share > LEAST_LOAD_WAIT ? share : LEAST_LOAD_WAIT;
 
-	return is_new && wr_time_steady() > tab->arrived + LOAD_WAIT && !awaits_browser(tab, true);
+	return is_new && wr_time_steady() > tab->arrived + wait && !awaits_browser(tab, true);
 }
 
 static int glance(bool *resting, struct wr_tab *tab)

@@ -9,6 +9,7 @@
 #include "browse/page/contract.h"
 
 #define WORLD_NAME "warrant"
+#define HTTP_OK 200
 #define STARTING_TIME WR_MINUTE
 #define ANSWERING_TIME (10 * WR_SECOND)
 
@@ -62,9 +63,12 @@ static void hear_departure(struct wr_tab *tab, json_t *params)
 /* As after a download or a 204, no document comes. Any other failure brings an error page. */
 static void hear_failure(struct wr_tab *tab, json_t *params)
 {
-	if (json_equal(wr_json_get(params, "requestId"), tab->loader) &&
-	    wr_json_is_true(params, "canceled"))
-		tab->navigating = false;
+	if (!json_equal(wr_json_get(params, "requestId"), tab->loader) ||
+	    !wr_json_is_true(params, "canceled"))
+		return;
+	if (tab->next_http_status == HTTP_OK && !tab->cut_short)
+		wr_tab_expect_download(tab);
+	tab->navigating = false;
 }
 
 static void hear_response(struct wr_tab *tab, json_t *params)

@@ -25,6 +25,9 @@ struct wr_episode {
 	int64_t window_due;     /* until when a new window may still ask for its page */
 	const char *window_url; /* that page, if the tab is to load it in the window's stead */
 
+	int64_t download_due; /* until when the browser may still say that an answer was a file */
+	bool refused_download;
+
 	json_t *responses; /* of WebMCP tools, by invocation */
 };
 
@@ -97,6 +100,13 @@ bool wr_episode_awaits(const struct wr_episode *episode, bool writes_only);
 /* bounds.c */
 
 bool wr_tab_may_load(const struct wr_tab *tab, const char *url);
+
+/* Whether a frame may go only to allowed origins. */
+bool wr_tab_binds(const struct wr_tab *tab, const char *frame);
+
+/* Keeps the episode from resting until the browser tells of a download, or is unlikely to. */
+void wr_tab_expect_download(struct wr_tab *tab);
+
 void wr_tab_close_windows(struct wr_tab *tab);
 
 /* webmcp.c */

@@ -90,16 +90,16 @@
       return UNPROMPTED;
     }
 
-    // Keeps the step from resting until the function that it returns is called.
-    function hold(cause, owner) {
+    // Keeps the step from resting, while `applies`, until the function that it returns is called.
+    function hold(cause, owner, applies = () => true) {
       if (!isLive(cause)) return () => {};
-      const entry = { owner };
+      const entry = () => owner.defaultView !== null && applies();
       step.pending.add(entry);
       return () => cause.step.pending.delete(entry);
     }
 
     function report() {
-      const pending = [...(step?.pending ?? [])].some(({ owner }) => owner.defaultView !== null);
+      const pending = [...(step?.pending ?? [])].some((holds) => holds());
       const { activity = 0, endless = false, began = 0 } = step ?? {};
       tell("warrant:status", stringify({ pending, activity, endless, calm: stirred < began }));
     }
@@ -267,6 +267,10 @@
       const enter = () => causes.enter(cause);
       animation.finished.then(enter, () => {});
       animation.addEventListener("finish", enter);
+
+      // It is finished by the clock, but the page hears of that only with the next frame.
+      const release = causes.hold(cause, document, () => animation.playState === "finished");
+      animation.addEventListener("finish", release);
       return animation;
     });
     const end = (event) => causes.predates(event.elapsedTime * 1000) && causes.enter(UNPROMPTED);
