@@ -63,14 +63,17 @@ int wr_browse_record(struct wr_browse *browse, const char *type, json_t *members
 /* As it was recorded, with no password in it. */
 const json_t *wr_browse_last_step(const struct wr_browse *browse);
 
-/* Ends an attempt with this thread's error. Any status but a refusal also ends the run. */
+/* Whether the trace has room left only for the call under way and the finish. */
+bool wr_browse_is_full(const struct wr_browse *browse);
+
+/* Takes a fresh snapshot as `page`. Parts of the one before are no longer valid. */
+int wr_browse_look(struct wr_browse *browse);
+
+/* call.c: ends an attempt with this thread's error. Any status but a refusal also ends the run. */
 int wr_attempt_end(struct wr_attempt *attempt, int status);
 
 /* Ends the run with this thread's error, and leaves the attempt's own result as it is. */
 int wr_browse_lose(struct wr_browse *browse);
-
-/* Takes a fresh snapshot as `page`. Parts of the one before are no longer valid. */
-int wr_browse_look(struct wr_browse *browse);
 
 /* offer.c: the tools of every mode. */
 int wr_browse_all_tools(json_t **out, struct wr_arena *arena);

@@ -10,9 +10,9 @@
 
 #define HEX_DIGITS "0123456789ABCDEFabcdef"
 
-static bool names_a_password(const char *name)
+bool wr_browse_mentions_password(const char *text)
 {
-	return strcasestr(name, "password") != NULL || strcasestr(name, "passphrase") != NULL;
+	return strcasestr(text, "password") != NULL || strcasestr(text, "passphrase") != NULL;
 }
 
 static int remember(struct wr_browse *browse, const char *secret)
@@ -50,7 +50,8 @@ static json_t *hidden(const json_t *value, bool is_secret, struct wr_browse *bro
 					     hidden(json_array_get(value, i), is_secret, browse));
 	json_object_foreach ((json_t *)value, name, member)
 		failed |= json_object_set_new(
-			copy, name, hidden(member, is_secret || names_a_password(name), browse));
+			copy, name,
+			hidden(member, is_secret || wr_browse_mentions_password(name), browse));
 	if (failed == 0)
 		return copy;
 	json_decref(copy);

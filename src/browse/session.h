@@ -107,6 +107,9 @@ int wr_browse_note(struct wr_browse *browse, const char *type, json_t *members);
 int wr_browse_read_ending(struct wr_ending *out, const struct wr_browse *browse,
 			  const json_t *arguments);
 
+/* Whether a text has a word that marks an argument as a password. */
+bool wr_browse_mentions_password(const char *text);
+
 /* The facts so far: {outcome, summary, ...}. The arena owns them. */
 int wr_browse_facts(json_t **out, const struct wr_browse *browse, struct wr_arena *arena);
 

@@ -4,19 +4,17 @@
 
 #include "base/text.h"
 #include "browse/marks.h"
+#include "browse/parts.h"
 
 /* The length of the kind and name that start a ref, or 0 if `text` starts none. */
 static size_t name_length(const char *text)
 {
-	static const char *const kinds[] = {"object:", "action:", "control:", "surface:"};
+	if (wr_ref_kind(text) < 0)
+		return 0;
 
-	for (size_t i = 0; i < WR_COUNT(kinds); i++) {
-		const char *name = wr_text_after(text, kinds[i]);
+	size_t kind = strcspn(text, ":") + 1;
 
-		if (name != NULL)
-			return strlen(kinds[i]) + strcspn(name, ":# ");
-	}
-	return 0;
+	return kind + strcspn(text + kind, ":# ");
 }
 
 /* Drops what follows the name of each ref: its #n, and an object's id. */

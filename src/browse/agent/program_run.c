@@ -1,4 +1,6 @@
 /* Running a program. Each of its steps is a call of a page tool, like any that a model makes. */
+#include <stdio.h>
+
 #include "base/text.h"
 #include "browse/agent/names.h"
 #include "browse/agent/program.h"
@@ -254,6 +256,14 @@ static int run_node(struct machine *machine, const json_t *node)
 	return status;
 }
 
+static void stop_at_limit(struct machine *machine)
+{
+	char why[sizeof("it may run 2147483647 steps")];
+
+	snprintf(why, sizeof(why), "it may run %d steps", WR_PROGRAM_MOST_NODES);
+	stop_early(machine, why);
+}
+
 static int run_block(struct machine *machine, const json_t *block)
 {
 	int status = WR_OK;
@@ -263,7 +273,7 @@ static int run_block(struct machine *machine, const json_t *block)
 		if (wr_run_must_stop(machine->run))
 			machine->flow = FLOW_END;
 		else if (++machine->nodes > WR_PROGRAM_MOST_NODES)
-			stop_early(machine, "it may run 200 steps");
+			stop_at_limit(machine);
 		else
 			status = run_node(machine, json_array_get(block, i));
 	}

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/time.h"
 #include "browse/agent/evidence.h"
+#include "browse/session.h"
 
 #define MOST_SHOWN 3
 #define LARGEST_RECIPE 8192
@@ -84,7 +85,7 @@ int wr_recipes_store(struct wr_memory *memory, const struct wr_recipe *recipe)
 
 	if (status != WR_OK || strlen(text) > LARGEST_RECIPE)
 		return status;
-	if (strcasestr(text, "password") != NULL || strcasestr(text, "passphrase") != NULL ||
+	if (wr_browse_mentions_password(text) ||
 	    !sets_only_harmless(recipe->program, recipe->harmless))
 		return WR_OK;
 	return put(memory, recipe->signature, row);
