@@ -8,13 +8,20 @@
 #include "base/encoding.h"
 #include "base/json_write.h"
 #include "ledger/head.h"
+#include "store/cached.h"
 #include "store/clock.h"
 
 #define NONCE_SIZE 16
 #define LEDGER_ID_SIZE 12
+#define MOST_STATE_BYTES ((size_t)1024 * 1024)
 
 int wr_ledger_open(struct wr_ledger **out, struct wr_store *store, const struct wr_hash *secret)
 {
+	int status = wr_cached_open(&store, store, MOST_STATE_BYTES);
+
+	if (status != WR_OK)
+		return status;
+
 	struct wr_ledger *ledger = calloc(1, sizeof(*ledger));
 
 	if (ledger == NULL) {
