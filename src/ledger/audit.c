@@ -100,7 +100,7 @@ static void mend(struct wr_doubt *doubt, const struct wr_frontier *before, const
 }
 
 /* This entry or the one before was changed: this one, if putting its link right helps. */
-static int note_broken_link(struct wr_audit *audit, const char *text)
+static int note_broken_link(struct wr_audit *audit, const struct wr_entry *entry, const char *text)
 {
 	static const char member[] = "\"previous\":\"";
 	char *mended = wr_arena_string(&audit->arena, text);
@@ -111,8 +111,7 @@ static int note_broken_link(struct wr_audit *audit, const char *text)
 
 	char *place = strstr(mended, member);
 
-	if (place == NULL || audit->entry.previous == NULL ||
-	    strlen(audit->entry.previous) != LINK_LENGTH ||
+	if (place == NULL || entry->previous == NULL || strlen(entry->previous) != LINK_LENGTH ||
 	    strlen(place) < sizeof(member) + LINK_LENGTH)
 		return blame(audit, audit->tree.size, "it was changed");
 
@@ -142,9 +141,8 @@ static int note_rival(struct wr_audit *audit, const char *text)
 	return is_copy ? settle_doubt(audit, false) : WR_OK;
 }
 
-static int check_place(struct wr_audit *audit, const char *text)
+static int check_place(struct wr_audit *audit, const struct wr_entry *entry, const char *text)
 {
-	const struct wr_entry *entry = &audit->entry;
 	int64_t index = audit->tree.size;
 
 	if (audit->doubt.problem != NULL)
@@ -156,15 +154,13 @@ static int check_place(struct wr_audit *audit, const char *text)
 	if (entry->index < index)
 		return blame(audit, index, "an entry with another index stands in its place");
 	if (index > 0 && !links_to(entry, &audit->completed.hashes[0]))
-		return note_broken_link(audit, text);
+		return note_broken_link(audit, entry, text);
 	return WR_OK;
 }
 
 /* Whether payloads and erasures agree is judged at the end, once the entries are known good. */
-static int note_erasure(struct wr_audit *audit)
+static int note_erasure(struct wr_audit *audit, int64_t subject)
 {
-	int64_t subject = audit->entry.subject;
-
 	if (subject >= audit->tree.size)
 		return wr_audit_blame(audit, audit->tree.size,
 				      "it erases an entry that is not before it");
@@ -177,49 +173,76 @@ static int note_erasure(struct wr_audit *audit)
 }
 
 /* A changed payload does not stop the audit: an earlier one may yet prove to be missing. */
-static int check_payload(struct wr_audit *audit, const char *payload)
+static int check_payload(struct wr_audit *audit, const struct wr_examined *examined)
 {
-	const struct wr_entry *entry = &audit->entry;
+	if (!examined->has_payload && wr_entry_is_erasable(&examined->entry))
+		return wr_marks_add(&audit->marks, audit->tree.size, PAYLOAD_MISSING);
+	if (!examined->has_payload)
+		return wr_audit_blame(audit, audit->tree.size, "its payload is missing");
+	if (!examined->payload_matches)
+		return wr_marks_add(&audit->marks, audit->tree.size, PAYLOAD_CHANGED);
+	return WR_OK;
+}
+
+void wr_audit_examine(struct wr_examined *out, struct wr_arena *arena, const char *entry,
+		      const char *payload)
+{
 	char digest[WR_HASH_HEX_SIZE];
 
-	if (payload == NULL && wr_entry_is_erasable(entry))
-		return wr_marks_add(&audit->marks, audit->tree.size, PAYLOAD_MISSING);
-	if (payload == NULL)
-		return wr_audit_blame(audit, audit->tree.size, "its payload is missing");
-	if (strcmp(wr_sha256_hex(digest, payload), entry->payload) != 0)
-		return wr_marks_add(&audit->marks, audit->tree.size, PAYLOAD_CHANGED);
+	out->text = entry;
+	out->status = wr_entry_decode(&out->entry, arena, entry);
+	if (out->status != WR_OK) {
+		out->problem = wr_arena_string(arena, wr_error_message());
+		if (out->problem == NULL)
+			out->status = WR_NO_MEMORY;
+		return;
+	}
+	wr_merkle_leaf(&out->leaf, entry, strlen(entry));
+	out->has_payload = payload != NULL;
+	out->payload_matches =
+		payload != NULL && strcmp(wr_sha256_hex(digest, payload), out->entry.payload) == 0;
+}
+
+static int check_entry(struct wr_audit *audit, const struct wr_examined *examined)
+{
+	const struct wr_entry *entry = &examined->entry;
+
+	if (examined->status == WR_DAMAGED)
+		return wr_audit_blame(audit, audit->tree.size, examined->problem);
+
+	int status = examined->status == WR_OK ? check_place(audit, entry, examined->text)
+					       : wr_no_memory();
+
+	if (status == WR_OK)
+		status = check_payload(audit, examined);
+	if (status == WR_OK && entry->kind == WR_KIND_ERASURE)
+		status = note_erasure(audit, entry->subject);
+	if (status == WR_OK)
+		status = wr_lineage_entry(&audit->lineage, &audit->arena, entry);
+	return status == WR_OK ? wr_refold_entry(&audit->refold, &audit->arena, entry) : status;
+}
+
+int wr_audit_take(struct wr_audit *audit, const struct wr_examined *examined)
+{
+	int status = check_entry(audit, examined);
+
+	wr_arena_reset(&audit->arena);
+	if (status != WR_OK)
+		return status;
+
+	audit->earlier_tree = audit->tree;
+	wr_frontier_append(&audit->completed, &audit->tree, &examined->leaf);
+	if (audit->saved_note != NULL && audit->saved.size == audit->tree.size)
+		audit->forked = !wr_checkpoint_matches(&audit->saved, &audit->tree);
 	return WR_OK;
 }
 
 int wr_audit_entry(struct wr_audit *audit, const char *entry, const char *payload)
 {
-	struct wr_hash leaf;
+	struct wr_examined examined;
 
-	wr_arena_reset(&audit->arena);
-
-	int status = wr_entry_decode(&audit->entry, &audit->arena, entry);
-
-	if (status == WR_DAMAGED)
-		return wr_audit_blame(audit, audit->tree.size, wr_error_message());
-	if (status == WR_OK)
-		status = check_place(audit, entry);
-	if (status == WR_OK)
-		status = check_payload(audit, payload);
-	if (status == WR_OK && audit->entry.kind == WR_KIND_ERASURE)
-		status = note_erasure(audit);
-	if (status == WR_OK)
-		status = wr_lineage_entry(&audit->lineage, &audit->arena, &audit->entry);
-	if (status == WR_OK)
-		status = wr_refold_entry(&audit->refold, &audit->arena, &audit->entry);
-	if (status != WR_OK)
-		return status;
-
-	wr_merkle_leaf(&leaf, entry, strlen(entry));
-	audit->earlier_tree = audit->tree;
-	wr_frontier_append(&audit->completed, &audit->tree, &leaf);
-	if (audit->saved_note != NULL && audit->saved.size == audit->tree.size)
-		audit->forked = !wr_checkpoint_matches(&audit->saved, &audit->tree);
-	return WR_OK;
+	wr_audit_examine(&examined, &audit->arena, entry, payload);
+	return wr_audit_take(audit, &examined);
 }
 
 static int blame_lineage(struct wr_audit *audit)

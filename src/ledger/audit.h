@@ -31,7 +31,6 @@ struct wr_audit {
 	struct wr_frontier tree;
 	struct wr_frontier earlier_tree; /* without the last entry */
 	struct wr_completed completed;   /* for the last entry */
-	struct wr_entry entry;           /* the last entry */
 	struct wr_marks marks;
 	int64_t erased;
 	struct wr_refold refold;
@@ -52,7 +51,25 @@ struct wr_audit {
  */
 int wr_audit_expect(struct wr_audit *audit, const char *saved);
 
-/* `payload` is null if it is missing. */
+/* What can be told of one entry alone, and so on any thread. */
+struct wr_examined {
+	const char *text;
+	int status; /* of decoding it. What follows `problem` is set only after WR_OK */
+	const char *problem;
+	struct wr_entry entry;
+	struct wr_hash leaf;
+	bool has_payload;
+	bool payload_matches;
+};
+
+/* Borrows `entry`. `payload` is null if it is missing. */
+void wr_audit_examine(struct wr_examined *out, struct wr_arena *arena, const char *entry,
+		      const char *payload);
+
+/* Checks the ledger's next entry. */
+int wr_audit_take(struct wr_audit *audit, const struct wr_examined *examined);
+
+/* Both together. */
 int wr_audit_entry(struct wr_audit *audit, const char *entry, const char *payload);
 
 /* After the last entry, with the ledger's own checkpoint. */

@@ -6,6 +6,10 @@
 #include "ledger/reviews.h"
 #include "ledger/signers.h"
 #include "ledger/state.h"
+#include "store/cached.h"
+
+/* Beyond this, the state goes to a temporary file. */
+#define MOST_STATE_BYTES ((size_t)16 * 1024 * 1024)
 
 static void note_breach(struct wr_refold *refold, const struct wr_entry *entry, const char *breach)
 {
@@ -77,8 +81,11 @@ static int check_posting(struct wr_refold *refold, struct wr_arena *arena,
 
 static int open_scratch(struct wr_refold *refold)
 {
-	int status = wr_sqlite_open_scratch(&refold->fold.store);
+	struct wr_store *file = NULL;
+	int status = wr_sqlite_open_scratch(&file);
 
+	if (status == WR_OK)
+		status = wr_cached_open(&refold->fold.store, file, MOST_STATE_BYTES);
 	return status == WR_OK ? refold->fold.store->backend->begin(refold->fold.store, WR_WRITE)
 			       : status;
 }

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "ledger/audit.h"
+#include "ledger/readahead.h"
+#include "ledger/state_compare.h"
 
 struct verification {
 	struct wr_audit audit;
-	struct wr_store *other; /* the side that compare_row() looks in */
 	const struct wr_progress *progress;
 	int64_t claimed_size;
 };
@@ -17,9 +17,9 @@ static bool has_right_hashes(const struct wr_row *row, const struct wr_completed
 	       memcmp(row->hashes, completed->hashes, completed->count * WR_HASH_SIZE) == 0;
 }
 
-static int check_row(void *context, const struct wr_row *row)
+static int check_row(struct verification *verification, const struct wr_examined_row *next)
 {
-	struct verification *verification = context;
+	const struct wr_row *row = &next->row;
 	struct wr_audit *audit = &verification->audit;
 	int64_t index = audit->tree.size;
 
@@ -27,7 +27,7 @@ static int check_row(void *context, const struct wr_row *row)
 	if (row->index != index)
 		return wr_audit_blame(audit, index, "it is missing or out of order");
 
-	int status = wr_audit_entry(audit, row->entry, row->payload);
+	int status = wr_audit_take(audit, &next->examined);
 
 	if (status != WR_OK)
 		return status;
@@ -44,38 +44,24 @@ static int check_row(void *context, const struct wr_row *row)
 static int check_rows(struct verification *verification, struct wr_store *store)
 {
 	struct wr_audit *audit = &verification->audit;
-	int status =
-		store->backend->row_scan(store, INT64_MIN, WR_FORWARD, check_row, verification);
+	struct wr_readahead *readahead = NULL;
+	const struct wr_examined_row *next = NULL;
+	int status = wr_readahead_start(&readahead, store);
+
+	if (status != WR_OK)
+		return status;
+	audit->refold.fold.source = wr_readahead_source(readahead);
+	do {
+		status = wr_readahead_next(&next, readahead);
+		if (next != NULL)
+			status = check_row(verification, next);
+	} while (status == WR_OK && next != NULL);
+	audit->refold.fold.source = NULL;
+	wr_readahead_stop(readahead);
 
 	if (status == WR_DAMAGED && !audit->blamed)
 		return wr_audit_blame(audit, audit->tree.size, wr_error_message());
 	return status;
-}
-
-static int compare_row(void *context, const char *space, const char *key, const char *value)
-{
-	struct verification *verification = context;
-	struct wr_store *other = verification->other;
-	struct wr_arena *arena = &verification->audit.arena;
-	const char *counterpart = NULL;
-
-	wr_arena_reset(arena);
-
-	int status = other->backend->state_get(&counterpart, other, arena, space, key);
-
-	if (status == WR_OK && !wr_text_equal(value, counterpart)) {
-		return wr_fail(WR_DAMAGED,
-			       "the state table does not follow from the entries, at %s/%s", space,
-			       key);
-	}
-	return status;
-}
-
-static int compare_state(struct verification *verification, struct wr_store *left,
-			 struct wr_store *right)
-{
-	verification->other = right;
-	return left->backend->state_scan(left, NULL, compare_row, verification);
 }
 
 static int trust_first_key(struct wr_lineage *lineage, struct wr_ledger *ledger)
@@ -124,19 +110,14 @@ static int check_all(struct verification *verification, struct wr_ledger *ledger
 	if (status == WR_OK)
 		status = check_last_key(&audit->lineage, ledger);
 	if (status == WR_OK)
-		status = compare_state(verification, ledger->store, audit->refold.fold.store);
-	if (status == WR_OK)
-		status = compare_state(verification, audit->refold.fold.store, ledger->store);
+		status = wr_state_compare(ledger->store, audit->refold.fold.store);
 	return status;
 }
 
 int wr_ledger_verify(struct wr_buffer *report, struct wr_ledger *ledger, const char *saved,
 		     const struct wr_progress *progress)
 {
-	struct verification verification = {
-		.audit.refold.fold.source = ledger->store,
-		.progress = progress,
-	};
+	struct verification verification = {.progress = progress};
 	int status = check_all(&verification, ledger, saved);
 
 	return wr_audit_report(report, &verification.audit, status);

@@ -1,0 +1,28 @@
+/*
+ * Reads and examines a store's rows on a second thread, a few batches ahead of the caller. From
+ * the start until the stop, the caller may use the store only through wr_readahead_source().
+ */
+#ifndef WR_LEDGER_READAHEAD_H
+#define WR_LEDGER_READAHEAD_H
+
+#include "ledger/audit.h"
+
+struct wr_readahead;
+
+struct wr_examined_row {
+	struct wr_row row; /* without its payload */
+	struct wr_examined examined;
+};
+
+int wr_readahead_start(struct wr_readahead **out, struct wr_store *store);
+
+/* A view of the store that has `row_get` and no other call. */
+struct wr_store *wr_readahead_source(struct wr_readahead *readahead);
+
+/* Gives null after the last. A row lasts until the next call, and a fault comes in its turn. */
+int wr_readahead_next(const struct wr_examined_row **out, struct wr_readahead *readahead);
+
+/* At any point. It leaves the thread's error message alone. */
+void wr_readahead_stop(struct wr_readahead *readahead);
+
+#endif
