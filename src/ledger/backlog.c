@@ -32,9 +32,8 @@ static const char *space_of(const struct wr_review *review)
 /* In the order of expiry, so that a scan passes over all that ran out before this hour. */
 static const char *key_of(struct wr_tables *tables, int64_t expires, int64_t index)
 {
-	return wr_tables_key(tables, WR_KEY_TIME "-" WR_KEY_INDEX,
-			     (long long)(expires - expires % WR_HOUR),
-			     (long long)(index - index % STRIP));
+	return wr_tables_join(tables, wr_tables_time_key(tables, expires - expires % WR_HOUR), "-",
+			      wr_tables_index_key(tables, index - index % STRIP));
 }
 
 /* Gives what follows the number and its space, or null. strtoll() would double a scan's time. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/json_write.h"
-#include "base/time.h"
+#include "ledger/fields.h"
 
 const char *const wr_kind_names[] = {
 	"ledger",     "policy",         "key",          "revocation", "decision",
@@ -24,16 +24,6 @@ const char *const wr_role_names[] = {
 	"operator", "agent", "enforcer", "reviewer", "auditor", "admin", NULL,
 };
 const char *const wr_receipt_status_names[] = {"succeeded", "failed", "unknown", "reversed", NULL};
-
-enum type {
-	TEXT,
-	NUMBER,
-	TIME,
-	WORD,
-	FLAG,
-	TEXTS,
-	OBJECT
-};
 
 /* Sets of kinds. */
 #define ONLY(kind) (UINT64_C(1) << (kind))
@@ -73,226 +63,126 @@ enum type {
 #define FOLLOW_UP                                                                                  \
 	(REDEMPTION | REFUSAL | CANCELLATION | RECEIPT | ERASURE | APPROVAL | REJECTION | SAMPLE | \
 	 RELEASE)
-#define ALL UINT64_MAX
+#define ALL WR_ALL_KINDS
 
 #define AT(member) offsetof(struct wr_entry, member)
 
-/* In the order of their names, which makes the encoding canonical. */
-static const struct field {
-	const char *name;
-	enum type type;
-	size_t offset;
-	uint64_t required_in;
-	uint64_t optional_in;
-	const char *const *words;
-} fields[] = {
-	{"action", TEXT, AT(action), DECISION, REFUSAL | RECEIPT},
-	{"actor", TEXT, AT(actor), DECISION, LEVEL},
-	{"actors", TEXT, AT(actors), KEY | REISSUE | HOLD},
-	{"amount", TEXT, AT(amount), 0, DECISION | APPROVAL | SHADOW},
-	{"approval", NUMBER, AT(approval), 0, DECISION},
-	{"approvals", NUMBER, AT(approvals), 0, DECISION | APPROVAL},
-	{"back", FLAG, AT(back), 0, POLICY | ROLLOUT},
-	{"binding", TEXT, AT(binding), 0, DECISION},
-	{"bundle", OBJECT, AT(bundle), 0, POLICY | CANDIDATE | ROLLOUT},
-	{"by", TEXT, AT(by), 0, ALL},
-	{"byHost", FLAG, AT(by_host), 0, APPROVAL},
-	{"cap", WORD, AT(cap), TENANCY, 0, wr_cap_names},
-	{"category", TEXT, AT(category), LEVEL, DECISION | DRIFT},
-	{"cleared", NUMBER, AT(cleared), RETENTION},
-	{"cohort", TEXTS, AT(cohort), 0, POLICY | ROLLOUT},
-	{"comparison", WORD, AT(comparison), SHADOW, 0, wr_comparison_names},
-	{"corrects", NUMBER, AT(corrects), 0, DECISION},
-	{"counted", NUMBER, AT(counted), 0, DECISION | TENANCY},
-	{"currency", TEXT, AT(currency), 0, DECISION | SHADOW},
-	{"decision", WORD, AT(outcome.verdict), DECISION, 0, wr_verdict_names},
-	{"digest", TEXT, AT(digest),
+static const struct wr_field members[] = {
+	{"action", WR_FIELD_TEXT, AT(action), DECISION, REFUSAL | RECEIPT},
+	{"actor", WR_FIELD_TEXT, AT(actor), DECISION, LEVEL},
+	{"actors", WR_FIELD_TEXT, AT(actors), KEY | REISSUE | HOLD},
+	{"amount", WR_FIELD_TEXT, AT(amount), 0, DECISION | APPROVAL | SHADOW},
+	{"approval", WR_FIELD_COUNT, AT(approval), 0, DECISION},
+	{"approvals", WR_FIELD_COUNT, AT(approvals), 0, DECISION | APPROVAL},
+	{"back", WR_FIELD_FLAG, AT(back), 0, POLICY | ROLLOUT},
+	{"binding", WR_FIELD_TEXT, AT(binding), 0, DECISION},
+	{"bundle", WR_FIELD_OBJECT, AT(bundle), 0, POLICY | CANDIDATE | ROLLOUT},
+	{"by", WR_FIELD_TEXT, AT(by), 0, ALL},
+	{"byHost", WR_FIELD_FLAG, AT(by_host), 0, APPROVAL},
+	{"cap", WR_FIELD_WORD, AT(cap), TENANCY, 0, wr_cap_names},
+	{"category", WR_FIELD_TEXT, AT(category), LEVEL, DECISION | DRIFT},
+	{"cleared", WR_FIELD_COUNT, AT(cleared), RETENTION},
+	{"cohort", WR_FIELD_TEXTS, AT(cohort), 0, POLICY | ROLLOUT},
+	{"comparison", WR_FIELD_WORD, AT(comparison), SHADOW, 0, wr_comparison_names},
+	{"corrects", WR_FIELD_COUNT, AT(corrects), 0, DECISION},
+	{"counted", WR_FIELD_COUNT, AT(counted), 0, DECISION | TENANCY},
+	{"currency", WR_FIELD_TEXT, AT(currency), 0, DECISION | SHADOW},
+	{"decision", WR_FIELD_WORD, AT(outcome.verdict), DECISION, 0, wr_verdict_names},
+	{"digest", WR_FIELD_TEXT, AT(digest),
 	 POLICY | KEY | REISSUE | REVOCATION | PIN | DRIFT | CANDIDATE | ROLLOUT},
-	{"dismissed", FLAG, AT(dismissed), 0, SUGGESTION},
-	{"effect", WORD, AT(outcome.effect), DECISION, 0, wr_verdict_names},
-	{"evidence", OBJECT, AT(evidence), LEVEL},
-	{"expires", TIME, AT(expires), EXPIRY, DECISION | KEY | REISSUE},
-	{"format", NUMBER, AT(format), LEDGER},
-	{"from", WORD, AT(from), LEVEL, 0, wr_level_names},
-	{"generated", FLAG, AT(generated), 0, LEDGER},
-	{"grant", TEXT, AT(grant), 0, DECISION},
-	{"grantedAction", TEXT, AT(granted_action), 0, DECISION},
-	{"grantedAmount", TEXT, AT(granted_amount), 0, DECISION},
-	{"handover", TEXT, AT(handover), ROTATION},
-	{"hasty", FLAG, AT(hasty), 0, APPROVAL},
-	{"idempotency", TEXT, AT(idempotency), 0, ALL},
-	{"index", NUMBER, AT(index), ALL},
-	{"invalid", TEXTS, AT(outcome.invalid), 0, DECISION},
-	{"keyNumber", NUMBER, AT(key_number), ROTATION},
-	{"keyRole", WORD, AT(key_role), KEY | REISSUE, 0, wr_role_names},
-	{"kind", WORD, AT(kind), ALL, 0, wr_kind_names},
-	{"labels", TEXTS, AT(labels), 0, DECISION},
-	{"ladders", OBJECT, AT(ladders), 0, POLICY | CANDIDATE},
-	{"meters", OBJECT, AT(meters), 0, POLICY | CANDIDATE},
-	{"missing", TEXTS, AT(outcome.missing), 0, DECISION},
-	{"missingEvidence", TEXTS, AT(outcome.evidence), 0, DECISION},
-	{"mode", WORD, AT(outcome.mode), DECISION, 0, wr_mode_names},
-	{"name", TEXT, AT(name), KEY | REISSUE | EXPIRY | REVOCATION | SUGGESTION},
-	{"narrowed", OBJECT, AT(outcome.narrowed), 0, DECISION},
-	{"ofCandidate", FLAG, AT(of_candidate), 0, LEVEL},
-	{"overlapEnds", TIME, AT(overlap_ends), REISSUE, ROTATION},
-	{"payload", TEXT, AT(payload), ALL},
-	{"pinned", FLAG, AT(pinned), 0, OVERRIDE},
-	{"policy", NUMBER, AT(policy), DECISION | SHADOW},
-	{"posting", OBJECT, AT(posting), POSTING},
-	{"previous", TEXT, AT(previous), ~LEDGER},
-	{"quota", NUMBER, AT(quota), 0, TENANCY},
-	{"rate", NUMBER, AT(rate), 0, KEY | REISSUE},
-	{"rateWindow", NUMBER, AT(rate_window), 0, KEY | REISSUE},
-	{"reasons", TEXTS, AT(outcome.reasons), REFUSAL, DECISION | SHADOW},
-	{"recipients", TEXTS, AT(recipients), 0, DECISION | SHADOW},
-	{"replaces", TEXT, AT(replaces), REISSUE},
-	{"request", TEXT, AT(request), 0, ALL},
-	{"restricted", FLAG, AT(restricted), 0, DECISION},
-	{"returnsTo", NUMBER, AT(returns_to), 0, POLICY | ROLLOUT},
-	{"review", NUMBER, AT(review), 0, DECISION},
-	{"reviewExpires", TIME, AT(review_expires), SAMPLE, DECISION},
-	{"role", WORD, AT(role), ALL, 0, wr_role_names},
-	{"routine", FLAG, AT(outcome.routine), 0, DECISION},
-	{"server", TEXT, AT(server), 0, PIN | DRIFT},
-	{"session", TEXT, AT(session), DECISION},
-	{"stage", WORD, AT(stage), CANDIDATE | ROLLOUT, POLICY, wr_stage_names},
-	{"status", WORD, AT(status), RECEIPT, 0, wr_receipt_status_names},
-	{"subject", NUMBER, AT(subject), FOLLOW_UP | POSTING | REISSUE | ROLLOUT | SHADOW,
+	{"dismissed", WR_FIELD_FLAG, AT(dismissed), 0, SUGGESTION},
+	{"effect", WR_FIELD_WORD, AT(outcome.effect), DECISION, 0, wr_verdict_names},
+	{"evidence", WR_FIELD_OBJECT, AT(evidence), LEVEL},
+	{"expires", WR_FIELD_TIME, AT(expires), EXPIRY, DECISION | KEY | REISSUE},
+	{"format", WR_FIELD_COUNT, AT(format), LEDGER},
+	{"from", WR_FIELD_WORD, AT(from), LEVEL, 0, wr_level_names},
+	{"generated", WR_FIELD_FLAG, AT(generated), 0, LEDGER},
+	{"grant", WR_FIELD_TEXT, AT(grant), 0, DECISION},
+	{"grantedAction", WR_FIELD_TEXT, AT(granted_action), 0, DECISION},
+	{"grantedAmount", WR_FIELD_TEXT, AT(granted_amount), 0, DECISION},
+	{"handover", WR_FIELD_TEXT, AT(handover), ROTATION},
+	{"hasty", WR_FIELD_FLAG, AT(hasty), 0, APPROVAL},
+	{"idempotency", WR_FIELD_TEXT, AT(idempotency), 0, ALL},
+	{"index", WR_FIELD_COUNT, AT(index), ALL},
+	{"invalid", WR_FIELD_TEXTS, AT(outcome.invalid), 0, DECISION},
+	{"keyNumber", WR_FIELD_COUNT, AT(key_number), ROTATION},
+	{"keyRole", WR_FIELD_WORD, AT(key_role), KEY | REISSUE, 0, wr_role_names},
+	{"kind", WR_FIELD_WORD, AT(kind), ALL, 0, wr_kind_names},
+	{"labels", WR_FIELD_TEXTS, AT(labels), 0, DECISION},
+	{"ladders", WR_FIELD_OBJECT, AT(ladders), 0, POLICY | CANDIDATE},
+	{"meters", WR_FIELD_OBJECT, AT(meters), 0, POLICY | CANDIDATE},
+	{"missing", WR_FIELD_TEXTS, AT(outcome.missing), 0, DECISION},
+	{"missingEvidence", WR_FIELD_TEXTS, AT(outcome.evidence), 0, DECISION},
+	{"mode", WR_FIELD_WORD, AT(outcome.mode), DECISION, 0, wr_mode_names},
+	{"name", WR_FIELD_TEXT, AT(name), KEY | REISSUE | EXPIRY | REVOCATION | SUGGESTION},
+	{"narrowed", WR_FIELD_OBJECT, AT(outcome.narrowed), 0, DECISION},
+	{"ofCandidate", WR_FIELD_FLAG, AT(of_candidate), 0, LEVEL},
+	{"overlapEnds", WR_FIELD_TIME, AT(overlap_ends), REISSUE, ROTATION},
+	{"payload", WR_FIELD_TEXT, AT(payload), ALL},
+	{"pinned", WR_FIELD_FLAG, AT(pinned), 0, OVERRIDE},
+	{"policy", WR_FIELD_COUNT, AT(policy), DECISION | SHADOW},
+	{"posting", WR_FIELD_OBJECT, AT(posting), POSTING},
+	{"previous", WR_FIELD_TEXT, AT(previous), ~LEDGER},
+	{"quota", WR_FIELD_COUNT, AT(quota), 0, TENANCY},
+	{"rate", WR_FIELD_COUNT, AT(rate), 0, KEY | REISSUE},
+	{"rateWindow", WR_FIELD_COUNT, AT(rate_window), 0, KEY | REISSUE},
+	{"reasons", WR_FIELD_TEXTS, AT(outcome.reasons), REFUSAL, DECISION | SHADOW},
+	{"recipients", WR_FIELD_TEXTS, AT(recipients), 0, DECISION | SHADOW},
+	{"replaces", WR_FIELD_TEXT, AT(replaces), REISSUE},
+	{"request", WR_FIELD_TEXT, AT(request), 0, ALL},
+	{"restricted", WR_FIELD_FLAG, AT(restricted), 0, DECISION},
+	{"returnsTo", WR_FIELD_COUNT, AT(returns_to), 0, POLICY | ROLLOUT},
+	{"review", WR_FIELD_COUNT, AT(review), 0, DECISION},
+	{"reviewExpires", WR_FIELD_TIME, AT(review_expires), SAMPLE, DECISION},
+	{"role", WR_FIELD_WORD, AT(role), ALL, 0, wr_role_names},
+	{"routine", WR_FIELD_FLAG, AT(outcome.routine), 0, DECISION},
+	{"server", WR_FIELD_TEXT, AT(server), 0, PIN | DRIFT},
+	{"session", WR_FIELD_TEXT, AT(session), DECISION},
+	{"stage", WR_FIELD_WORD, AT(stage), CANDIDATE | ROLLOUT, POLICY, wr_stage_names},
+	{"status", WR_FIELD_WORD, AT(status), RECEIPT, 0, wr_receipt_status_names},
+	{"subject", WR_FIELD_COUNT, AT(subject), FOLLOW_UP | POSTING | REISSUE | ROLLOUT | SHADOW,
 	 LEVEL | PIN | POLICY},
-	{"supersedes", NUMBER, AT(supersedes), 0, DECISION},
-	{"suspended", FLAG, AT(suspended), 0, TENANCY},
-	{"swept", NUMBER, AT(swept), RETENTION},
-	{"target", TEXT, AT(target), 0, DECISION},
-	{"targets", TEXT, AT(targets), HOLD},
-	{"time", TIME, AT(time), ALL},
-	{"to", WORD, AT(to), LEVEL, 0, wr_level_names},
-	{"tool", TEXT, AT(tool), DECISION | PIN | DRIFT},
-	{"tools", TEXT, AT(tools), HOLD},
-	{"traces", TEXTS, AT(traces), 0, DECISION},
-	{"verifier", TEXT, AT(verifier), LEDGER | ROTATION},
-	{"verifiers", TEXTS, AT(verifiers), SIGNERS},
-	{"would", TEXT, AT(would), 0, SHADOW},
+	{"supersedes", WR_FIELD_COUNT, AT(supersedes), 0, DECISION},
+	{"suspended", WR_FIELD_FLAG, AT(suspended), 0, TENANCY},
+	{"swept", WR_FIELD_COUNT, AT(swept), RETENTION},
+	{"target", WR_FIELD_TEXT, AT(target), 0, DECISION},
+	{"targets", WR_FIELD_TEXT, AT(targets), HOLD},
+	{"time", WR_FIELD_TIME, AT(time), ALL},
+	{"to", WR_FIELD_WORD, AT(to), LEVEL, 0, wr_level_names},
+	{"tool", WR_FIELD_TEXT, AT(tool), DECISION | PIN | DRIFT},
+	{"tools", WR_FIELD_TEXT, AT(tools), HOLD},
+	{"traces", WR_FIELD_TEXTS, AT(traces), 0, DECISION},
+	{"verifier", WR_FIELD_TEXT, AT(verifier), LEDGER | ROTATION},
+	{"verifiers", WR_FIELD_TEXTS, AT(verifiers), SIGNERS},
+	{"would", WR_FIELD_TEXT, AT(would), 0, SHADOW},
 };
 
-_Static_assert(sizeof(enum wr_kind) == sizeof(unsigned), "a WORD is read as an unsigned");
+static const struct wr_field_table fields = {members, WR_COUNT(members), sizeof(struct wr_entry)};
+
+_Static_assert(sizeof(enum wr_kind) == sizeof(unsigned), "a word is read as an unsigned");
 
 static bool includes(uint64_t kinds, enum wr_kind kind)
 {
 	return (kinds & ONLY(kind)) != 0;
 }
 
-static void encode_field(struct wr_buffer *out, const struct field *field, const void *value,
-			 bool required)
-{
-	switch (field->type) {
-	case TEXT:
-		wr_json_put_text(out, field->name, *(const char *const *)value);
-		break;
-	case NUMBER:
-		if (required || *(const int64_t *)value != 0)
-			wr_json_put_integer(out, field->name, *(const int64_t *)value);
-		break;
-	case TIME:
-		if (required || *(const int64_t *)value != 0)
-			wr_json_put_time(out, field->name, *(const int64_t *)value);
-		break;
-	case WORD:
-		if (required || *(const unsigned *)value != 0)
-			wr_json_put_text(out, field->name, field->words[*(const unsigned *)value]);
-		break;
-	case FLAG:
-		if (*(const bool *)value)
-			wr_json_put_bool(out, field->name, true);
-		break;
-	case TEXTS:
-		if (required || ((const struct wr_texts *)value)->count > 0)
-			wr_json_put_texts(out, field->name, value);
-		break;
-	case OBJECT:
-		wr_json_put(out, field->name, *(const json_t *const *)value);
-		break;
-	}
-}
-
 int wr_entry_encode(const char **out, struct wr_arena *arena, const struct wr_entry *entry)
 {
 	struct wr_buffer text = {.arena = arena};
 
-	wr_buffer_char(&text, '{');
-	for (const struct field *field = fields; field < fields + WR_COUNT(fields); field++) {
-		bool required = includes(field->required_in, entry->kind);
-
-		if (required || includes(field->optional_in, entry->kind))
-			encode_field(&text, field, (const char *)entry + field->offset, required);
-	}
-	wr_buffer_char(&text, '}');
+	wr_fields_write(&text, &fields, entry, ONLY(entry->kind));
 	return wr_buffer_finish(out, &text);
 }
 
 struct wr_entry wr_entry_as_stored(const struct wr_entry *entry)
 {
-	static const size_t sizes[] = {
-		[TEXT] = sizeof(char *),   [NUMBER] = sizeof(int64_t),
-		[TIME] = sizeof(int64_t),  [WORD] = sizeof(unsigned),
-		[FLAG] = sizeof(bool),     [TEXTS] = sizeof(struct wr_texts),
-		[OBJECT] = sizeof(void *),
-	};
-	struct wr_entry stored = {0};
+	struct wr_entry stored;
 
-	for (const struct field *field = fields; field < fields + WR_COUNT(fields); field++) {
-		if (includes(field->required_in | field->optional_in, entry->kind))
-			memcpy((char *)&stored + field->offset, (const char *)entry + field->offset,
-			       sizes[field->type]);
-	}
+	wr_fields_copy(&stored, &fields, entry, ONLY(entry->kind));
 	return stored;
 }
 
-static int decode_texts(struct wr_texts *out, struct wr_arena *arena, const json_t *list)
-{
-	int status = json_is_array(list) ? WR_OK : WR_DAMAGED;
-
-	for (size_t i = 0; status == WR_OK && i < json_array_size(list); i++) {
-		const char *text = json_string_value(json_array_get(list, i));
-
-		status = text == NULL ? WR_DAMAGED : wr_texts_add(out, arena, text);
-	}
-	return status;
-}
-
-static int decode_field(void *out, struct wr_arena *arena, const struct field *field,
-			const json_t *value)
-{
-	const char *text = json_string_value(value);
-	int position;
-
-	switch (field->type) {
-	case TEXT:
-		*(const char **)out = text;
-		return text != NULL ? WR_OK : WR_DAMAGED;
-	case NUMBER:
-		*(int64_t *)out = json_integer_value(value);
-		return json_is_integer(value) && json_integer_value(value) >= 0 ? WR_OK
-										: WR_DAMAGED;
-	case TIME:
-		return text != NULL && wr_time_parse(out, text) ? WR_OK : WR_DAMAGED;
-	case WORD:
-		position = text == NULL ? -1 : wr_text_find(field->words, text);
-		*(unsigned *)out = position < 0 ? 0 : (unsigned)position;
-		return position >= 0 ? WR_OK : WR_DAMAGED;
-	case FLAG:
-		*(bool *)out = true;
-		return json_is_true(value) ? WR_OK : WR_DAMAGED;
-	case TEXTS:
-		return decode_texts(out, arena, value);
-	case OBJECT:
-		*(const json_t **)out = value;
-		return json_is_object(value) ? WR_OK : WR_DAMAGED;
-	}
-	return WR_DAMAGED;
-}
-
-int wr_entry_decode(struct wr_entry *out, struct wr_arena *arena, const char *text)
+static int parse(struct wr_entry *out, struct wr_arena *arena, const char *text)
 {
 	json_t *json = NULL;
 	int status = wr_json_parse(&json, arena, text, strlen(text));
@@ -307,21 +197,14 @@ int wr_entry_decode(struct wr_entry *out, struct wr_arena *arena, const char *te
 	if (kind < 0)
 		return wr_fail(WR_DAMAGED,
 			       "its kind is not one that this version of warrant knows");
+	return wr_fields_read(out, arena, &fields, json, ONLY(kind));
+}
 
-	*out = (struct wr_entry){.kind = (enum wr_kind)kind};
-	for (const struct field *field = fields; field < fields + WR_COUNT(fields); field++) {
-		bool required = includes(field->required_in, out->kind);
-		bool wanted = required || includes(field->optional_in, out->kind);
-		const json_t *value = wanted ? json_object_get(json, field->name) : NULL;
+int wr_entry_decode(struct wr_entry *out, struct wr_arena *arena, const char *text)
+{
+	uint64_t kinds = wr_fields_scan(out, arena, &fields, text);
 
-		if (value != NULL || required)
-			status = decode_field((char *)out + field->offset, arena, field, value);
-		if (status == WR_DAMAGED)
-			return wr_fail(status, "its \"%s\" is missing or malformed", field->name);
-		if (status != WR_OK)
-			return status;
-	}
-	return WR_OK;
+	return kinds != 0 && includes(kinds, out->kind) ? WR_OK : parse(out, arena, text);
 }
 
 bool wr_entry_is_erasable(const struct wr_entry *entry)

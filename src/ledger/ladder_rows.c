@@ -7,13 +7,31 @@
 /* Makes every amount's magnitude positive, so that it sorts as text. */
 #define MAGNITUDE_BIAS 500
 
+#define AT(member) offsetof(struct wr_ladder, member)
+
+static const struct wr_field members[] = {
+	{"approvals", WR_FIELD_INTEGER, AT(approvals), 0, WR_ALL_KINDS},
+	{"cooldownEnds", WR_FIELD_INTEGER, AT(cooldown_ends), 0, WR_ALL_KINDS},
+	{"earned", WR_FIELD_FLAG, AT(earned), 0, WR_ALL_KINDS},
+	{"faults", WR_FIELD_INTEGER, AT(faults), 0, WR_ALL_KINDS},
+	{"level", WR_FIELD_WORD, AT(level), WR_ALL_KINDS, 0, wr_level_names},
+	{"pinned", WR_FIELD_FLAG, AT(pinned), 0, WR_ALL_KINDS},
+	{"recorded", WR_FIELD_WORD, AT(recorded), WR_ALL_KINDS, 0, wr_level_names},
+	{"seen", WR_FIELD_INTEGER, AT(seen), 0, WR_ALL_KINDS},
+	{"settling", WR_FIELD_INTEGER, AT(settling), 0, WR_ALL_KINDS},
+	{"streak", WR_FIELD_INTEGER, AT(streak), 0, WR_ALL_KINDS},
+	{"trust", WR_FIELD_REAL, AT(trust), WR_ALL_KINDS},
+};
+
+static const struct wr_field_table fields = {members, WR_COUNT(members), sizeof(struct wr_ladder)};
+
 const char *wr_ladder_part_space(struct wr_tables *tables, const struct wr_autonomy *autonomy,
 				 enum wr_ladder_part part)
 {
 	static const char *const names[WR_LADDER_PARTS] = {"ladder", "trust", "levels"};
 
-	return wr_tables_key(tables, "%s%s:%s", names[part], autonomy->is_aside ? "-aside" : "",
-			     autonomy->category);
+	return wr_tables_join(tables, names[part], autonomy->is_aside ? "-aside:" : ":",
+			      autonomy->category);
 }
 
 const char *wr_ladder_space(struct wr_tables *tables, const struct wr_autonomy *autonomy)
@@ -32,52 +50,49 @@ struct wr_ladder_rows wr_ladder_rows_of(struct wr_tables *tables,
 	};
 }
 
-static struct wr_ladder read_row(const struct wr_ladder_rows *rows)
-{
-	const json_t *row = wr_tables_get_json(rows->tables, rows->space, rows->owner);
-	int level = wr_json_position(row, "level", wr_level_names);
-	int recorded = wr_json_position(row, "recorded", wr_level_names);
-
-	if (row != NULL && (level < 0 || recorded < 0))
-		wr_tables_damaged(rows->tables, rows->space);
-	if (level < 0 || recorded < 0)
-		return wr_ladder_start(rows->autonomy);
-	return (struct wr_ladder){
-		.level = (enum wr_level)level,
-		.recorded = (enum wr_level)recorded,
-		.earned = wr_json_is_true(row, "earned"),
-		.pinned = wr_json_is_true(row, "pinned"),
-		.trust = json_number_value(wr_json_get(row, "trust")),
-		.seen = wr_json_integer(row, "seen", 0),
-		.approvals = wr_json_integer(row, "approvals", 0),
-		.settling = wr_json_integer(row, "settling", 0),
-		.streak = wr_json_integer(row, "streak", 0),
-		.faults = wr_json_integer(row, "faults", 0),
-		.cooldown_ends = wr_json_integer(row, "cooldownEnds", 0),
-	};
-}
-
 static const char *settling_queue(const struct wr_ladder_rows *rows)
 {
-	return wr_tables_key(rows->tables, "%ss", rows->owner);
+	return wr_tables_join(rows->tables, rows->owner, "s");
 }
 
-struct wr_ladder wr_ladder_load(const struct wr_ladder_rows *rows, int64_t now, bool consume)
+static void settle(struct wr_ladder *ladder, const struct wr_ladder_rows *rows, int64_t now,
+		   bool consume)
 {
 	struct wr_tables *tables = rows->tables;
-	struct wr_ladder ladder = read_row(rows);
 	const char *queue = settling_queue(rows);
 
-	for (struct wr_pair pair = {queue}; ladder.settling > 0; ladder.settling--) {
+	for (struct wr_pair pair = {queue}; ladder->settling > 0; ladder->settling--) {
 		pair = wr_tables_next(tables, rows->space, queue, pair.key);
 		if (pair.key == NULL || wr_tables_number(tables, rows->space, pair.value) >
 						now - rows->autonomy->settle)
 			break;
-		wr_ladder_credit(&ladder, rows->autonomy);
+		wr_ladder_credit(ladder, rows->autonomy);
 		if (consume)
 			wr_tables_put(tables, rows->space, pair.key, NULL);
 	}
-	wr_ladder_climb(&ladder, rows->autonomy, now);
+}
+
+bool wr_ladder_advance(struct wr_ladder *out, const struct wr_ladder_rows *rows, int64_t now,
+		       bool consume)
+{
+	bool has_row = wr_tables_get_fields(out, rows->tables, rows->space, rows->owner, &fields);
+
+	if (!has_row)
+		*out = wr_ladder_start(rows->autonomy);
+
+	const struct wr_ladder before = *out;
+
+	if (out->settling > 0)
+		settle(out, rows, now, consume);
+	wr_ladder_climb(out, rows->autonomy, now);
+	return !has_row || out->settling != before.settling || out->level != before.level;
+}
+
+struct wr_ladder wr_ladder_load(const struct wr_ladder_rows *rows, int64_t now, bool consume)
+{
+	struct wr_ladder ladder;
+
+	wr_ladder_advance(&ladder, rows, now, consume);
 	return ladder;
 }
 
@@ -93,21 +108,8 @@ void wr_ladder_drop_settling(const struct wr_ladder_rows *rows, struct wr_ladder
 
 void wr_ladder_save(const struct wr_ladder_rows *rows, struct wr_ladder *ladder, int64_t now)
 {
-	struct wr_json_row row = {json_object()};
-
 	wr_ladder_climb(ladder, rows->autonomy, now);
-	wr_json_row_text(&row, "level", wr_level_names[ladder->level]);
-	wr_json_row_text(&row, "recorded", wr_level_names[ladder->recorded]);
-	wr_json_row_flag(&row, "earned", ladder->earned);
-	wr_json_row_flag(&row, "pinned", ladder->pinned);
-	wr_json_row_set(&row, "trust", json_real(ladder->trust));
-	wr_json_row_integer(&row, "seen", ladder->seen);
-	wr_json_row_integer(&row, "approvals", ladder->approvals);
-	wr_json_row_integer(&row, "settling", ladder->settling);
-	wr_json_row_integer(&row, "streak", ladder->streak);
-	wr_json_row_integer(&row, "faults", ladder->faults);
-	wr_json_row_integer(&row, "cooldownEnds", ladder->cooldown_ends);
-	wr_tables_put_json(rows->tables, rows->space, rows->owner, row.json);
+	wr_tables_put_fields(rows->tables, rows->space, rows->owner, &fields, ladder);
 }
 
 const char *wr_ladder_settling_key(const struct wr_ladder_rows *rows,
@@ -119,7 +121,8 @@ const char *wr_ladder_settling_key(const struct wr_ladder_rows *rows,
 
 static const char *amounts_in(const struct wr_ladder_rows *rows, const char *currency)
 {
-	return wr_tables_key(rows->tables, "%sa%s ", rows->owner, currency != NULL ? currency : "");
+	return wr_tables_join(rows->tables, rows->owner, "a", currency != NULL ? currency : "",
+			      " ");
 }
 
 /* In the order of the amounts, so that the ceiling is the last key. */
@@ -144,7 +147,7 @@ struct wr_decimal wr_ladder_ceiling(const struct wr_ladder_rows *rows, const cha
 
 const char *wr_ladder_recipient_key(const struct wr_ladder_rows *rows, const char *recipient)
 {
-	return wr_tables_key(rows->tables, "%sr%s", rows->owner, recipient);
+	return wr_tables_join(rows->tables, rows->owner, "r", recipient);
 }
 
 json_t *wr_ladders_ceilings(struct wr_tables *tables, const struct wr_autonomy *autonomy,

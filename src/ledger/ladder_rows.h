@@ -30,6 +30,10 @@ struct wr_ladder_rows wr_ladder_rows_of(struct wr_tables *tables,
 /* The ladder at `now`. With `consume`, the approvals that have settled leave their queue. */
 struct wr_ladder wr_ladder_load(const struct wr_ladder_rows *rows, int64_t now, bool consume);
 
+/* The same, and whether that is other than what its row says. */
+bool wr_ladder_advance(struct wr_ladder *out, const struct wr_ladder_rows *rows, int64_t now,
+		       bool consume);
+
 /* The approvals that are still settling will never count. */
 void wr_ladder_drop_settling(const struct wr_ladder_rows *rows, struct wr_ladder *ladder);
 

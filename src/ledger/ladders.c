@@ -54,11 +54,14 @@ static void note_decision(struct wr_tables *tables, const struct wr_autonomy *au
 		return;
 
 	struct wr_ladder_rows rows = wr_ladder_rows_of(tables, autonomy, decision->actor);
-	struct wr_ladder ladder = wr_ladder_load(&rows, decision->time, true);
+	struct wr_ladder ladder;
+	bool has_moved = wr_ladder_advance(&ladder, &rows, decision->time, true);
+	bool is_seen = decision->outcome.routine && ladder.level == WR_LEVEL_REPORT_ONLY;
 
-	if (decision->outcome.routine && ladder.level == WR_LEVEL_REPORT_ONLY)
+	if (is_seen)
 		ladder.seen++;
-	wr_ladder_save(&rows, &ladder, decision->time);
+	if (has_moved || is_seen)
+		wr_ladder_save(&rows, &ladder, decision->time);
 }
 
 void wr_ladders_fold_decision(struct wr_tables *tables, const struct wr_plan *plan,

@@ -31,17 +31,20 @@ int64_t wr_reviews_rejecting(struct wr_tables *tables, const char *action)
 /* Queues are in the order of expiry, so that a seek passes over all that has run out. */
 static const char *still_open(struct wr_tables *tables, int64_t now)
 {
-	return wr_tables_key(tables, WR_KEY_TIME WR_KEY_END, (long long)now);
+	return wr_tables_join(tables, wr_tables_time_key(tables, now), WR_KEY_END);
 }
 
 static void set_listed(struct wr_tables *tables, const char *space, const char *prefix,
 		       const struct wr_review *review, bool listed)
 {
-	const char *key = wr_tables_key(tables, "%s" WR_KEY_TIME "-" WR_KEY_INDEX, prefix,
-					(long long)review->expires, (long long)review->index);
+	const char *key =
+		wr_tables_join(tables, prefix, wr_tables_time_key(tables, review->expires), "-",
+			       wr_tables_index_key(tables, review->index));
 
-	wr_tables_put(tables, space, key,
-		      listed ? wr_tables_key(tables, "%lld", (long long)review->index) : NULL);
+	if (listed)
+		wr_tables_put_number(tables, space, key, review->index);
+	else
+		wr_tables_put(tables, space, key, NULL);
 }
 
 /* Writes a review whose status may have changed, and keeps the queues in step. */
@@ -59,19 +62,18 @@ static void save(struct wr_tables *tables, const struct wr_review *review)
 	set_listed(tables, SPACE_QUEUE, "", review, is_pending);
 	set_listed(tables, SPACE_ACTOR_QUEUE, wr_tables_quote(tables, review->actor), review,
 		   is_pending);
-	set_listed(tables, SPACE_OPEN,
-		   wr_tables_key(tables, "%s%s", review->action, review->session), review,
-		   is_pending || review->status == WR_REVIEW_APPROVED);
+	set_listed(tables, SPACE_OPEN, wr_tables_join(tables, review->action, review->session),
+		   review, is_pending || review->status == WR_REVIEW_APPROVED);
 }
 
 /* Start `cursor` as null. */
 static bool next_superseded(struct wr_review *out, const char **cursor, struct wr_tables *tables,
 			    const struct wr_entry *grant)
 {
-	const char *prefix = wr_tables_key(tables, "%s%s", grant->action, grant->session);
+	const char *prefix = wr_tables_join(tables, grant->action, grant->session);
 
 	if (*cursor == NULL)
-		*cursor = wr_tables_key(tables, "%s%s", prefix, still_open(tables, grant->time));
+		*cursor = wr_tables_join(tables, prefix, still_open(tables, grant->time));
 	for (;;) {
 		struct wr_pair pair = wr_tables_next(tables, SPACE_OPEN, prefix, *cursor);
 

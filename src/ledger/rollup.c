@@ -166,15 +166,10 @@ static void add_span(struct rollup *rollup, struct wr_span span)
 	}
 }
 
-static const char *key_of(struct wr_tables *tables, int64_t start)
-{
-	return wr_tables_key(tables, WR_KEY_TIME, (long long)start);
-}
-
 static void add_to_row(struct wr_tables *tables, const char *space, int64_t start,
 		       const struct wr_tally *addition)
 {
-	const char *key = key_of(tables, start);
+	const char *key = wr_tables_time_key(tables, start);
 	struct wr_tally tally = wr_tally_get(tables, space, key);
 
 	wr_tally_merge(&tally, tables, addition);
@@ -212,7 +207,7 @@ void wr_rollup_read(const struct wr_periods *periods, struct wr_fold *fold,
 
 	for (int64_t time = periods->start; time < end; time += by_day ? WR_DAY : WR_HOUR) {
 		struct wr_tally row = wr_tally_get(tables, by_day ? SPACE_DAYS : SPACE_HOURS,
-						   key_of(tables, time));
+						   wr_tables_time_key(tables, time));
 
 		add_to_period(periods, tables, time, &row);
 	}

@@ -5,19 +5,19 @@
 
 static const char *charges_of(struct wr_tables *tables, struct wr_series series)
 {
-	return wr_tables_key(tables, "%s+", series.name);
+	return wr_tables_join(tables, series.name, "+");
 }
 
 static const char *charge_key(struct wr_tables *tables, struct wr_series series,
 			      const struct wr_entry *entry)
 {
-	return wr_tables_key(tables, "%s+" WR_KEY_TIME "/" WR_KEY_INDEX, series.name,
-			     (long long)entry->time, (long long)entry->index);
+	return wr_tables_join(tables, series.name, "+", wr_tables_time_key(tables, entry->time),
+			      "/", wr_tables_index_key(tables, entry->index));
 }
 
 static const char *node_key(struct wr_tables *tables, struct wr_series series, int64_t node)
 {
-	return wr_tables_key(tables, "%s-/" WR_KEY_INDEX, series.name, (long long)node);
+	return wr_tables_join(tables, series.name, "-/", wr_tables_index_key(tables, node));
 }
 
 /* Both kinds of key end with an index. */
@@ -48,11 +48,27 @@ static void put_sum(struct wr_tables *tables, struct wr_series series, const cha
 	wr_tables_put(tables, series.space, key, text);
 }
 
+/* Nodes sort after charges, so for a series that has none, this one seek is all that either needs.
+ */
+static struct wr_pair last_charge(int64_t *last_node, struct wr_tables *tables,
+				  struct wr_series series)
+{
+	struct wr_pair last =
+		wr_tables_seek(tables, series.space, series.name, WR_KEY_END, WR_BACKWARD);
+
+	*last_node = 0;
+	if (last.key == NULL || last.key[strlen(series.name)] == '+')
+		return last;
+	*last_node = index_in(last.key);
+	return wr_tables_seek(tables, series.space, charges_of(tables, series), WR_KEY_END,
+			      WR_BACKWARD);
+}
+
 void wr_series_charge(struct wr_tables *tables, struct wr_series series,
 		      const struct wr_entry *entry, const struct wr_decimal *amount)
 {
-	struct wr_pair last = wr_tables_seek(tables, series.space, charges_of(tables, series),
-					     WR_KEY_END, WR_BACKWARD);
+	int64_t unused;
+	struct wr_pair last = last_charge(&unused, tables, series);
 
 	put_sum(tables, series, charge_key(tables, series, entry), last.value, amount);
 }
@@ -71,11 +87,8 @@ void wr_series_return(struct wr_tables *tables, struct wr_series series,
 }
 
 static struct wr_decimal returned_after(struct wr_tables *tables, struct wr_series series,
-					int64_t index)
+					int64_t index, int64_t last)
 {
-	const char *nodes = wr_tables_key(tables, "%s-", series.name);
-	int64_t last =
-		index_in(wr_tables_seek(tables, series.space, nodes, WR_KEY_END, WR_BACKWARD).key);
 	struct wr_decimal total = {0};
 
 	for (int64_t node = index + 1; node > 0 && node <= last && node < INT64_MAX / 2;
@@ -83,7 +96,8 @@ static struct wr_decimal returned_after(struct wr_tables *tables, struct wr_seri
 		const char *value =
 			wr_tables_get(tables, series.space, node_key(tables, series, node));
 
-		add(&total, tables, wr_tables_decimal(tables, series.space, value));
+		if (value != NULL)
+			add(&total, tables, wr_tables_decimal(tables, series.space, value));
 	}
 	return total;
 }
@@ -91,24 +105,26 @@ static struct wr_decimal returned_after(struct wr_tables *tables, struct wr_seri
 struct wr_series_sum wr_series_since(struct wr_tables *tables, struct wr_series series,
 				     int64_t time)
 {
-	const char *charges = charges_of(tables, series);
-	struct wr_pair last =
-		wr_tables_seek(tables, series.space, charges, WR_KEY_END, WR_BACKWARD);
+	int64_t last_node;
+	struct wr_pair last = last_charge(&last_node, tables, series);
 	struct wr_series_sum sum = {.latest = index_in(last.key)};
 
 	if (last.key == NULL)
 		return sum;
 
 	const char *edge =
-		wr_tables_key(tables, WR_KEY_TIME WR_KEY_END, time < 0 ? 0 : (long long)time);
-	struct wr_pair before = wr_tables_seek(tables, series.space, charges, edge, WR_BACKWARD);
+		wr_tables_join(tables, wr_tables_time_key(tables, time < 0 ? 0 : time), WR_KEY_END);
+	struct wr_pair before =
+		wr_tables_seek(tables, series.space, charges_of(tables, series), edge, WR_BACKWARD);
 
 	sum.charged = wr_tables_decimal(tables, series.space, last.value);
 	add(&sum.charged, tables,
 	    wr_decimal_negated(wr_tables_decimal(tables, series.space, before.value)));
 	sum.kept = sum.charged;
-	add(&sum.kept, tables,
-	    wr_decimal_negated(returned_after(tables, series, index_in(before.key))));
+	if (last_node > 0)
+		add(&sum.kept, tables,
+		    wr_decimal_negated(
+			    returned_after(tables, series, index_in(before.key), last_node)));
 	return sum;
 }
 

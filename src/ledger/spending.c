@@ -11,7 +11,7 @@ static const struct wr_decimal one = {.count = 1, .digits = "1"};
 
 static const char *space_of(struct wr_tables *tables, const struct wr_meter *meter)
 {
-	return wr_tables_key(tables, "meter:%s", meter->id);
+	return wr_tables_join(tables, "meter:", meter->id);
 }
 
 struct wr_texts wr_spending_scopes(const char **only, const struct wr_meter *meter,
@@ -39,8 +39,8 @@ static struct wr_series series_of(struct wr_tables *tables, const struct wr_mete
 {
 	return (struct wr_series){
 		space_of(tables, meter),
-		wr_tables_key(tables, "%s%s" WR_SERIES_END, wr_tables_quote(tables, scope),
-			      meter->counts ? "" : currency),
+		wr_tables_join(tables, wr_tables_quote(tables, scope),
+			       meter->counts ? "" : currency, WR_SERIES_END),
 	};
 }
 

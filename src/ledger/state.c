@@ -1,25 +1,24 @@
 #include "ledger/state.h"
 
-#include "base/json_write.h"
-
 #define SPACE_STANDING "standing"
 
-/* In the order of their names, which makes a row canonical. */
-static const struct member {
-	const char *name;
-	size_t offset;
-} members[] = {
-	{"cancellation", offsetof(struct wr_standing, cancellation)},
-	{"corrections", offsetof(struct wr_standing, corrections)},
-	{"erasure", offsetof(struct wr_standing, erasure)},
-	{"failure", offsetof(struct wr_standing, failure)},
-	{"fault", offsetof(struct wr_standing, fault)},
-	{"receipt", offsetof(struct wr_standing, receipt)},
-	{"redemption", offsetof(struct wr_standing, redemption)},
-	{"returned", offsetof(struct wr_standing, returned)},
-	{"selfReport", offsetof(struct wr_standing, self_report)},
-	{"verdict", offsetof(struct wr_standing, verdict)},
+#define AT(member) offsetof(struct wr_standing, member)
+
+static const struct wr_field members[] = {
+	{"cancellation", WR_FIELD_INTEGER, AT(cancellation), 0, WR_ALL_KINDS},
+	{"corrections", WR_FIELD_INTEGER, AT(corrections), 0, WR_ALL_KINDS},
+	{"erasure", WR_FIELD_INTEGER, AT(erasure), 0, WR_ALL_KINDS},
+	{"failure", WR_FIELD_INTEGER, AT(failure), 0, WR_ALL_KINDS},
+	{"fault", WR_FIELD_INTEGER, AT(fault), 0, WR_ALL_KINDS},
+	{"receipt", WR_FIELD_INTEGER, AT(receipt), 0, WR_ALL_KINDS},
+	{"redemption", WR_FIELD_INTEGER, AT(redemption), 0, WR_ALL_KINDS},
+	{"returned", WR_FIELD_INTEGER, AT(returned), 0, WR_ALL_KINDS},
+	{"selfReport", WR_FIELD_INTEGER, AT(self_report), 0, WR_ALL_KINDS},
+	{"verdict", WR_FIELD_INTEGER, AT(verdict), 0, WR_ALL_KINDS},
 };
+
+static const struct wr_field_table fields = {members, WR_COUNT(members),
+					     sizeof(struct wr_standing)};
 
 int wr_state_index(int64_t *out, struct wr_store *store, struct wr_arena *arena, const char *space,
 		   const char *key)
@@ -32,15 +31,10 @@ int wr_state_index(int64_t *out, struct wr_store *store, struct wr_arena *arena,
 
 struct wr_standing wr_standing_get(struct wr_tables *tables, int64_t index)
 {
-	const json_t *row =
-		wr_tables_get_json(tables, SPACE_STANDING, wr_tables_index_key(tables, index));
-	struct wr_standing standing = {0};
+	struct wr_standing standing;
 
-	for (size_t i = 0; row != NULL && i < WR_COUNT(members); i++) {
-		int64_t *value = (int64_t *)((char *)&standing + members[i].offset);
-
-		*value = wr_json_integer(row, members[i].name, 0);
-	}
+	wr_tables_get_fields(&standing, tables, SPACE_STANDING, wr_tables_index_key(tables, index),
+			     &fields);
 	return standing;
 }
 
@@ -55,20 +49,8 @@ int wr_standing_read(struct wr_standing *out, struct wr_store *store, struct wr_
 
 void wr_standing_put(struct wr_tables *tables, int64_t index, const struct wr_standing *standing)
 {
-	struct wr_buffer row = {.arena = tables->arena};
-	const char *text = NULL;
-
-	wr_buffer_char(&row, '{');
-	for (size_t i = 0; i < WR_COUNT(members); i++) {
-		const int64_t *value =
-			(const int64_t *)((const char *)standing + members[i].offset);
-
-		if (*value != 0)
-			wr_json_put_integer(&row, members[i].name, *value);
-	}
-	wr_buffer_char(&row, '}');
-	wr_tables_note(tables, wr_buffer_finish(&text, &row));
-	wr_tables_put(tables, SPACE_STANDING, wr_tables_index_key(tables, index), text);
+	wr_tables_put_fields(tables, SPACE_STANDING, wr_tables_index_key(tables, index), &fields,
+			     standing);
 }
 
 static void note_first(int64_t *first, const struct wr_entry *entry)

@@ -11,6 +11,10 @@
 /* A name of control characters, each quoted as six bytes, and what follows it. */
 #define KEY_SIZE 2048
 
+/* As in WR_KEY_INDEX and WR_KEY_TIME. */
+#define INDEX_WIDTH 12
+#define TIME_WIDTH 18
+
 void wr_tables_note(struct wr_tables *tables, int status)
 {
 	if (tables->status == WR_OK)
@@ -47,6 +51,24 @@ const char *wr_tables_key(struct wr_tables *tables, const char *format, ...)
 	return or_empty(tables, wr_arena_string(tables->arena, key));
 }
 
+const char *wr_tables_join_all(struct wr_tables *tables, const char *const *parts)
+{
+	char key[KEY_SIZE];
+	size_t length = 0;
+
+	for (; *parts != NULL; parts++) {
+		size_t added = strlen(*parts);
+
+		if (added >= KEY_SIZE - length) {
+			wr_tables_damaged(tables, "key");
+			break;
+		}
+		memcpy(key + length, *parts, added + 1);
+		length += added;
+	}
+	return or_empty(tables, wr_arena_copy(tables->arena, key, length));
+}
+
 const char *wr_tables_quote(struct wr_tables *tables, const char *text)
 {
 	struct wr_buffer quoted = {.arena = tables->arena};
@@ -71,9 +93,29 @@ const char *wr_tables_unquote(size_t *length, struct wr_tables *tables, const ch
 	return json_string_value(text);
 }
 
+static const char *padded(struct wr_tables *tables, int64_t number, int width)
+{
+	char digits[] = "0000000000000000000";
+	char *end = digits + sizeof(digits) - 1;
+	char *start = end;
+
+	if (number < 0)
+		return wr_tables_key(tables, "%0*lld", width, (long long)number);
+	for (; number > 0; number /= 10)
+		*--start = (char)('0' + number % 10);
+	if (start > end - width)
+		start = end - width;
+	return or_empty(tables, wr_arena_copy(tables->arena, start, (size_t)(end - start)));
+}
+
 const char *wr_tables_index_key(struct wr_tables *tables, int64_t index)
 {
-	return wr_tables_key(tables, WR_KEY_INDEX, (long long)index);
+	return padded(tables, index, INDEX_WIDTH);
+}
+
+const char *wr_tables_time_key(struct wr_tables *tables, int64_t time)
+{
+	return padded(tables, time, TIME_WIDTH);
 }
 
 const char *wr_tables_get(struct wr_tables *tables, const char *space, const char *key)
@@ -130,6 +172,32 @@ int64_t wr_tables_get_number(struct wr_tables *tables, const char *space, const 
 	return wr_tables_number(tables, space, wr_tables_get(tables, space, key));
 }
 
+static void parse_fields(void *out, struct wr_tables *tables, const char *space, const char *value,
+			 const struct wr_field_table *fields)
+{
+	const json_t *row = wr_tables_parse(tables, space, value);
+	int status = json_is_object(row)
+			     ? wr_fields_read(out, tables->arena, fields, row, WR_ALL_KINDS)
+			     : WR_DAMAGED;
+
+	if (status == WR_DAMAGED)
+		wr_tables_damaged(tables, space);
+	wr_tables_note(tables, status);
+}
+
+bool wr_tables_get_fields(void *out, struct wr_tables *tables, const char *space, const char *key,
+			  const struct wr_field_table *fields)
+{
+	const char *value = wr_tables_get(tables, space, key);
+
+	if (value != NULL && wr_fields_scan(out, tables->arena, fields, value) == 0)
+		parse_fields(out, tables, space, value, fields);
+	if (value != NULL && tables->status == WR_OK)
+		return true;
+	memset(out, 0, fields->size);
+	return false;
+}
+
 void wr_tables_put(struct wr_tables *tables, const char *space, const char *key, const char *value)
 {
 	if (tables->status == WR_OK)
@@ -140,7 +208,16 @@ void wr_tables_put(struct wr_tables *tables, const char *space, const char *key,
 void wr_tables_put_number(struct wr_tables *tables, const char *space, const char *key,
 			  int64_t value)
 {
-	wr_tables_put(tables, space, key, wr_tables_key(tables, "%lld", (long long)value));
+	wr_tables_put(tables, space, key, padded(tables, value, 1));
+}
+
+void wr_tables_put_fields(struct wr_tables *tables, const char *space, const char *key,
+			  const struct wr_field_table *fields, const void *record)
+{
+	struct wr_buffer text = {.arena = tables->arena};
+
+	wr_fields_write(&text, fields, record, WR_ALL_KINDS);
+	wr_tables_put(tables, space, key, or_empty(tables, text.failed ? NULL : text.data));
 }
 
 void wr_tables_put_json(struct wr_tables *tables, const char *space, const char *key, json_t *value)
@@ -156,7 +233,7 @@ void wr_tables_put_json(struct wr_tables *tables, const char *space, const char 
 struct wr_pair wr_tables_seek(struct wr_tables *tables, const char *space, const char *prefix,
 			      const char *from, enum wr_direction direction)
 {
-	const char *start = wr_tables_key(tables, "%s%s", prefix, from);
+	const char *start = wr_tables_join(tables, prefix, from);
 	struct wr_store *store = tables->store;
 	struct wr_pair pair = {0};
 
@@ -171,7 +248,7 @@ struct wr_pair wr_tables_seek(struct wr_tables *tables, const char *space, const
 struct wr_pair wr_tables_next(struct wr_tables *tables, const char *space, const char *prefix,
 			      const char *key)
 {
-	const char *from = wr_tables_key(tables, "%s\x01", key + strlen(prefix));
+	const char *from = wr_tables_join(tables, key + strlen(prefix), "\x01");
 
 	return wr_tables_seek(tables, space, prefix, from, WR_FORWARD);
 }

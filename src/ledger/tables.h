@@ -9,6 +9,7 @@
 #define WR_LEDGER_TABLES_H
 
 #include "base/json.h"
+#include "ledger/fields.h"
 #include "store/store.h"
 
 /* In keys, so that they sort as numbers do. */
@@ -32,6 +33,12 @@ void wr_tables_damaged(struct wr_tables *tables, const char *space);
 const char *wr_tables_key(struct wr_tables *tables, const char *format, ...) WR_PRINTF(2, 3);
 const char *wr_tables_quote(struct wr_tables *tables, const char *text);
 const char *wr_tables_index_key(struct wr_tables *tables, int64_t index);
+const char *wr_tables_time_key(struct wr_tables *tables, int64_t time);
+
+/* One text after another, for the keys that every decision needs: printf() is far slower. */
+#define wr_tables_join(tables, ...)                                                                \
+	wr_tables_join_all(tables, (const char *const[]){__VA_ARGS__, NULL})
+const char *wr_tables_join_all(struct wr_tables *tables, const char *const *parts);
 
 /* The text that a key starts with, which wr_tables_quote() wrote, and the length of that part. */
 const char *wr_tables_unquote(size_t *length, struct wr_tables *tables, const char *key);
@@ -41,6 +48,10 @@ const char *wr_tables_get(struct wr_tables *tables, const char *space, const cha
 json_t *wr_tables_get_json(struct wr_tables *tables, const char *space, const char *key);
 int64_t wr_tables_get_number(struct wr_tables *tables, const char *space, const char *key);
 
+/* False, with `out` zeroed, if the key is missing or there is a fault. */
+bool wr_tables_get_fields(void *out, struct wr_tables *tables, const char *space, const char *key,
+			  const struct wr_field_table *fields);
+
 json_t *wr_tables_parse(struct wr_tables *tables, const char *space, const char *value);
 int64_t wr_tables_number(struct wr_tables *tables, const char *space, const char *value);
 struct wr_decimal wr_tables_decimal(struct wr_tables *tables, const char *space, const char *value);
@@ -49,6 +60,8 @@ struct wr_decimal wr_tables_decimal(struct wr_tables *tables, const char *space,
 void wr_tables_put(struct wr_tables *tables, const char *space, const char *key, const char *value);
 void wr_tables_put_number(struct wr_tables *tables, const char *space, const char *key,
 			  int64_t value);
+void wr_tables_put_fields(struct wr_tables *tables, const char *space, const char *key,
+			  const struct wr_field_table *fields, const void *record);
 
 /* Takes over the reference. A null `value` is taken as a failed allocation. */
 void wr_tables_put_json(struct wr_tables *tables, const char *space, const char *key,

@@ -9,11 +9,6 @@ static const char *space_of(struct wr_tables *tables, const struct wr_autonomy *
 	return wr_ladder_part_space(tables, autonomy, WR_LADDER_TRUST);
 }
 
-static const char *time_key(struct wr_tables *tables, int64_t time)
-{
-	return wr_tables_key(tables, WR_KEY_TIME, (long long)time);
-}
-
 /* Of the entries of one commit, the last counts. */
 static void add_point(struct wr_tables *tables, const struct wr_autonomy *autonomy,
 		      const char *actor, int64_t time)
@@ -22,7 +17,7 @@ static void add_point(struct wr_tables *tables, const struct wr_autonomy *autono
 	const char *owner = wr_ladder_rows_of(tables, autonomy, actor).owner;
 
 	wr_tables_put_json(tables, space_of(tables, autonomy),
-			   wr_tables_key(tables, "%s%s", owner, time_key(tables, time)),
+			   wr_tables_key(tables, "%s%s", owner, wr_tables_time_key(tables, time)),
 			   json_pack("{s:I, s:f, s:s}", "time", (json_int_t)time, "trust",
 				     ladder.trust, "level", wr_level_names[ladder.level]));
 }
@@ -73,8 +68,8 @@ static bool seek_point(struct wr_trust_point *out, const struct wr_ladder_rows *
 		       enum wr_direction direction)
 {
 	struct wr_tables *tables = rows->tables;
-	struct wr_pair pair =
-		wr_tables_seek(tables, rows->space, rows->owner, time_key(tables, time), direction);
+	struct wr_pair pair = wr_tables_seek(tables, rows->space, rows->owner,
+					     wr_tables_time_key(tables, time), direction);
 	const json_t *row = wr_tables_parse(tables, rows->space, pair.value);
 	int level = wr_json_position(row, "level", wr_level_names);
 
