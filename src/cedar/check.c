@@ -282,7 +282,7 @@ static const char *holder_name(const struct wr_cedar_node *node, size_t step)
 	case WR_CEDAR_NODE_CONTEXT:
 		return holder->symbol;
 	case WR_CEDAR_NODE_GET:
-		return holder->names[0].text.bytes;
+		return holder->names[holder->name_count - 1].text.bytes;
 	default:
 		return "this value";
 	}

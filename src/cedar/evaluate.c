@@ -10,13 +10,18 @@ static int wrong_kind(const char *what, unsigned wanted, const struct wr_cedar_v
 	return WR_INVALID;
 }
 
-/* Most operands are constants, which this answers without a call. */
+/* Most operands are constants or the context, which this answers without a call. */
 static inline int evaluate(struct wr_cedar_value *out, struct wr_cedar_evaluation *evaluation,
 			   const struct wr_cedar_node *node)
 {
-	if (node->constant.kind == WR_CEDAR_ABSENT)
+	const struct wr_cedar_value *context = &evaluation->request->context;
+
+	if (node->constant.kind != WR_CEDAR_ABSENT)
+		*out = node->constant;
+	else if (node->operation == WR_CEDAR_NODE_CONTEXT && context->kind == WR_CEDAR_RECORD)
+		*out = *context;
+	else
 		return wr_cedar_evaluate_node(out, evaluation, node);
-	*out = node->constant;
 	return WR_OK;
 }
 
@@ -163,19 +168,27 @@ static int evaluate_has(struct wr_cedar_value *out, struct wr_cedar_evaluation *
 static int evaluate_get(struct wr_cedar_value *out, struct wr_cedar_evaluation *evaluation,
 			const struct wr_cedar_node *node)
 {
-	struct wr_cedar_text name = node->names[0].text;
-	struct wr_cedar_value holder = {0};
+	struct wr_cedar_value start = {0};
+	const struct wr_cedar_value *reached = &start;
 	int status =
-		evaluate_as(&holder, evaluation, node->operands[0], WR_CEDAR_HOLDERS, node->symbol);
+		evaluate_as(&start, evaluation, node->operands[0], WR_CEDAR_HOLDERS, node->symbol);
 
 	if (status != WR_OK)
 		return status;
+	for (size_t i = 0; i < node->name_count; i++) {
+		const struct wr_cedar_name *name = &node->names[i];
 
-	const struct wr_cedar_value *member = find_member(evaluation, &holder, name);
-
-	if (member == NULL)
-		return wr_fail(WR_INVALID, "\"%.64s\" is missing", name.bytes);
-	*out = *member;
+		reached = find_member(evaluation, reached, name->text);
+		if (reached == NULL) {
+			evaluation->failed_at = name->position;
+			return wr_fail(WR_INVALID, "\"%.64s\" is missing", name->text.bytes);
+		}
+		if (i + 1 < node->name_count && (reached->kind & WR_CEDAR_HOLDERS) == 0) {
+			evaluation->failed_at = name->position;
+			return wrong_kind(node->symbol, WR_CEDAR_HOLDERS, reached);
+		}
+	}
+	*out = *reached;
 	return WR_OK;
 }
 
@@ -337,38 +350,4 @@ int wr_cedar_evaluate_node(struct wr_cedar_value *out, struct wr_cedar_evaluatio
 	if (status != WR_OK && evaluation->failed_at.line == 0)
 		evaluation->failed_at = node->position;
 	return status;
-}
-
-/* Whatever the options change gives a boolean, and whatever reads a request takes an entity. */
-static bool can_fold(const struct wr_cedar_node *node)
-{
-	for (size_t i = 0; i < node->count; i++) {
-		if (node->operands[i]->constant.kind == WR_CEDAR_ABSENT)
-			return false;
-	}
-	if (node->operation == WR_CEDAR_NODE_CALL)
-		return node->function->gives != WR_CEDAR_BOOL &&
-		       node->function->takes[0] != WR_CEDAR_ENTITY;
-	return node->operation == WR_CEDAR_NODE_SET || node->operation == WR_CEDAR_NODE_RECORD;
-}
-
-int wr_cedar_fold(struct wr_cedar_node *node, struct wr_arena *arena)
-{
-	static const struct wr_cedar_request no_request;
-	struct wr_cedar_evaluation evaluation = {.arena = arena, .request = &no_request};
-	struct wr_cedar_value value = {0};
-
-	if (!can_fold(node))
-		return WR_OK;
-
-	int status = wr_cedar_evaluate_node(&value, &evaluation, node);
-
-	if (status == WR_OK)
-		node->constant = value;
-	if (status != WR_INVALID)
-		return status;
-
-	/* It stays in the tree, because it is an error only for a request that reaches it. */
-	node->failure = wr_arena_string(arena, wr_error_message());
-	return node->failure != NULL ? WR_OK : wr_no_memory();
 }

@@ -21,7 +21,7 @@ int wr_cedar_evaluate_node(struct wr_cedar_value *out, struct wr_cedar_evaluatio
 int wr_cedar_evaluate_truth(bool *out, struct wr_cedar_evaluation *evaluation,
 			    const struct wr_cedar_node *node, const char *what);
 
-/* Sets the node's `constant` or `failure` if its operands settle it, whatever the options. */
+/* fold.c: sets `constant` or `failure` if the node's operands settle it, whatever the options. */
 int wr_cedar_fold(struct wr_cedar_node *node, struct wr_arena *arena);
 
 #endif

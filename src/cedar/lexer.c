@@ -20,6 +20,9 @@ struct wr_cedar_position wr_cedar_position_after(struct wr_cedar_position positi
 
 static size_t decode(utf8proc_int32_t *code, const char *next, const char *end)
 {
+	*code = (unsigned char)*next;
+	if (*code < 0x80)
+		return 1;
 	return (size_t)utf8proc_iterate((const utf8proc_uint8_t *)next, end - next, code);
 }
 
@@ -60,9 +63,8 @@ static const char *skip_blanks(const char *next, const char *end)
 
 static bool is_word_character(char character)
 {
-	char upper = wr_text_upper(character);
-
-	return (upper >= 'A' && upper <= 'Z') || character == '_' || wr_text_is_digit(character);
+	return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
+	       (character >= '0' && character <= '9') || character == '_';
 }
 
 static size_t measure_run(const char *start, const char *end, bool (*belongs)(char))
@@ -76,7 +78,7 @@ static size_t measure_run(const char *start, const char *end, bool (*belongs)(ch
 
 static size_t measure_symbol(const char *start, const char *end)
 {
-	static const char *const pairs[] = {"::", "==", "!=", "<=", ">=", "&&", "||"};
+	static const char pairs[][3] = {"::", "==", "!=", "<=", ">=", "&&", "||"};
 	utf8proc_int32_t code;
 
 	for (size_t i = 0; i < WR_COUNT(pairs); i++) {
@@ -101,9 +103,15 @@ void wr_cedar_lexer_advance(struct wr_cedar_lexer *lexer)
 {
 	struct wr_cedar_token *token = &lexer->token;
 	const char *start = skip_blanks(token->start + token->length, lexer->end);
+	const char *counted = token->start;
 
-	token->position = wr_cedar_position_after(token->position, token->start,
-						  (size_t)(start - token->start));
+	/* Each byte of a word is a column. */
+	if (token->kind == WR_CEDAR_TOKEN_WORD) {
+		token->position.column += (uint32_t)token->length;
+		counted += token->length;
+	}
+	token->position =
+		wr_cedar_position_after(token->position, counted, (size_t)(start - counted));
 	token->start = start;
 
 	if (start == lexer->end) {
@@ -145,11 +153,4 @@ int wr_cedar_lexer_start(struct wr_cedar_lexer *out, struct wr_cedar_position *w
 	*out = (struct wr_cedar_lexer){{.start = text, .position = *where}, text + length};
 	wr_cedar_lexer_advance(out);
 	return WR_OK;
-}
-
-bool wr_cedar_token_is(const struct wr_cedar_token *token, const char *spelling)
-{
-	return token->length > 0 && token->start[0] == spelling[0] &&
-	       token->length == strlen(spelling) &&
-	       memcmp(token->start, spelling, token->length) == 0;
 }

@@ -32,7 +32,12 @@ int wr_cedar_lexer_start(struct wr_cedar_lexer *out, struct wr_cedar_position *w
 void wr_cedar_lexer_advance(struct wr_cedar_lexer *lexer);
 
 /* Whether the token is this word or symbol. */
-bool wr_cedar_token_is(const struct wr_cedar_token *token, const char *spelling);
+static inline bool wr_cedar_token_is(const struct wr_cedar_token *token, const char *spelling)
+{
+	return token->length > 0 && token->start[0] == spelling[0] &&
+	       token->length == strlen(spelling) &&
+	       memcmp(token->start, spelling, token->length) == 0;
+}
 
 /* The position `length` bytes into `text`, which starts at `position`. */
 struct wr_cedar_position wr_cedar_position_after(struct wr_cedar_position position,

@@ -18,7 +18,7 @@ enum wr_cedar_operation {
 	WR_CEDAR_NODE_IN,
 	WR_CEDAR_NODE_IS,   /* one name, the type; a second operand follows `in` */
 	WR_CEDAR_NODE_HAS,  /* the names are a path */
-	WR_CEDAR_NODE_GET,  /* one name */
+	WR_CEDAR_NODE_GET,  /* the same; the node's position is the last name's */
 	WR_CEDAR_NODE_LIKE, /* the names are the pieces of the pattern, between its wildcards */
 	WR_CEDAR_NODE_SET,
 	WR_CEDAR_NODE_RECORD, /* a name for each operand */

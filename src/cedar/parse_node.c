@@ -20,7 +20,7 @@ struct wr_cedar_node *wr_cedar_node_start(struct wr_cedar_parser *parser,
 int wr_cedar_node_add(struct wr_cedar_node *node, struct wr_cedar_parser *parser,
 		      const struct wr_cedar_node *operand)
 {
-	/* A chain such as a.b.c is parsed in a loop but walked by recursion. */
+	/* A chain such as 1 + 2 + 3 is parsed in a loop but walked by recursion. */
 	if (operand->height >= WR_CEDAR_MAX_DEPTH)
 		return wr_cedar_too_deep(parser, node->position);
 	if (operand->height >= node->height)

@@ -230,32 +230,62 @@ static int parse_primary(const struct wr_cedar_node **out, struct wr_cedar_parse
 					"expected brackets around an \"if\" that is an operand");
 	if (token.kind != WR_CEDAR_TOKEN_WORD)
 		return wr_cedar_unexpected(parser, "a value");
-	if (wr_cedar_next_is(parser, "::"))
+
+	struct wr_cedar_token next = wr_cedar_next_token(parser);
+
+	if (wr_cedar_token_is(&next, "::"))
 		return parse_entity(out, parser);
-	if (wr_cedar_next_is(parser, "("))
+	if (wr_cedar_token_is(&next, "("))
 		return parse_call(out, parser, NULL);
 	return parse_variable(out, parser);
 }
 
-/* What follows the dot of `.name`, or the bracket of `["name"]`. */
-static int parse_get(const struct wr_cedar_node **out, struct wr_cedar_parser *parser,
-		     const struct wr_cedar_node *holder, bool quoted)
+/* At the dot of `.name` or the bracket of `["name"]`, and not at a method. */
+static bool at_member(const struct wr_cedar_parser *parser)
 {
-	struct wr_cedar_node *node = wr_cedar_node_start(parser, WR_CEDAR_NODE_GET, ".");
+	if (!wr_cedar_at(parser, "."))
+		return wr_cedar_at(parser, "[");
+
+	struct wr_cedar_parser ahead = *parser;
+
+	wr_cedar_lexer_advance(&ahead.lexer);
+	return !wr_cedar_next_is(&ahead, "(");
+}
+
+static int parse_step(struct wr_cedar_node *node, struct wr_cedar_parser *parser)
+{
+	bool quoted = wr_cedar_at(parser, "[");
 	struct wr_cedar_name name;
 
-	if (node == NULL)
-		return wr_no_memory();
+	wr_cedar_lexer_advance(&parser->lexer);
+	node->position = parser->lexer.token.position;
 
 	int status =
 		quoted ? wr_cedar_parse_string(&name, parser) : wr_cedar_parse_name(&name, parser);
 
 	if (status == WR_OK && quoted)
 		status = wr_cedar_expect(parser, "]");
-	if (status == WR_OK)
-		status = wr_cedar_node_add_name(node, parser, name);
+	return status == WR_OK ? wr_cedar_node_add_name(node, parser, name) : status;
+}
+
+/* One node holds a whole run of members, though each counts as a level. */
+static int parse_get(const struct wr_cedar_node **out, struct wr_cedar_parser *parser,
+		     const struct wr_cedar_node *holder)
+{
+	struct wr_cedar_node *node = wr_cedar_node_start(parser, WR_CEDAR_NODE_GET, ".");
+
+	if (node == NULL)
+		return wr_no_memory();
+
+	int status = parse_step(node, parser);
+
 	if (status == WR_OK)
 		status = wr_cedar_node_add(node, parser, holder);
+	while (status == WR_OK && at_member(parser)) {
+		status = parse_step(node, parser);
+		if (status == WR_OK && ++node->height > WR_CEDAR_MAX_DEPTH)
+			status = wr_cedar_too_deep(parser, node->position);
+	}
 	return wr_cedar_node_finish(out, parser, node, status);
 }
 
@@ -264,14 +294,12 @@ static int parse_member(const struct wr_cedar_node **out, struct wr_cedar_parser
 	int status = parse_primary(out, parser);
 
 	while (status == WR_OK) {
-		if (wr_cedar_accept(parser, "["))
-			status = parse_get(out, parser, *out, true);
-		else if (!wr_cedar_accept(parser, "."))
-			break;
-		else if (wr_cedar_next_is(parser, "("))
+		if (at_member(parser))
+			status = parse_get(out, parser, *out);
+		else if (wr_cedar_accept(parser, "."))
 			status = parse_call(out, parser, *out);
 		else
-			status = parse_get(out, parser, *out, false);
+			break;
 	}
 	return status;
 }

@@ -9,8 +9,7 @@
 struct reader {
 	const char *next;
 	const char *end;
-	char *out; /* no escape is shorter than what it stands for, so the literal's size is enough
-		    */
+	char *out; /* as long as the literal: no escape is shorter than what it stands for */
 };
 
 static int hex_digit(char character)
@@ -122,6 +121,8 @@ int wr_cedar_parse_string(struct wr_cedar_name *out, struct wr_cedar_parser *par
 
 	const char *start = reader.out;
 
+	while (reader.next < reader.end && *reader.next != '\\' && *reader.next != '\r')
+		*reader.out++ = *reader.next++;
 	while (status == WR_OK && reader.next < reader.end)
 		status = copy_character(&reader, parser);
 	out->text = (struct wr_cedar_text){start, (size_t)(reader.out - start)};

@@ -49,12 +49,7 @@ void wr_cedar_explain_token(struct wr_cedar_parser *parser, const char *expected
 			     advice_for(token));
 }
 
-bool wr_cedar_at(const struct wr_cedar_parser *parser, const char *spelling)
-{
-	return wr_cedar_token_is(&parser->lexer.token, spelling);
-}
-
-static struct wr_cedar_token next_token(const struct wr_cedar_parser *parser)
+struct wr_cedar_token wr_cedar_next_token(const struct wr_cedar_parser *parser)
 {
 	struct wr_cedar_lexer ahead = parser->lexer;
 
@@ -64,17 +59,9 @@ static struct wr_cedar_token next_token(const struct wr_cedar_parser *parser)
 
 bool wr_cedar_next_is(const struct wr_cedar_parser *parser, const char *spelling)
 {
-	struct wr_cedar_token next = next_token(parser);
+	struct wr_cedar_token next = wr_cedar_next_token(parser);
 
 	return wr_cedar_token_is(&next, spelling);
-}
-
-bool wr_cedar_accept(struct wr_cedar_parser *parser, const char *spelling)
-{
-	if (!wr_cedar_at(parser, spelling))
-		return false;
-	wr_cedar_lexer_advance(&parser->lexer);
-	return true;
 }
 
 int wr_cedar_expect(struct wr_cedar_parser *parser, const char *spelling)
@@ -152,7 +139,7 @@ int wr_cedar_parse_name(struct wr_cedar_name *out, struct wr_cedar_parser *parse
 
 static bool type_continues(const struct wr_cedar_parser *parser)
 {
-	return wr_cedar_at(parser, "::") && next_token(parser).kind == WR_CEDAR_TOKEN_WORD;
+	return wr_cedar_at(parser, "::") && wr_cedar_next_token(parser).kind == WR_CEDAR_TOKEN_WORD;
 }
 
 int wr_cedar_parse_type(struct wr_cedar_name *out, struct wr_cedar_parser *parser)

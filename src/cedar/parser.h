@@ -21,13 +21,25 @@ struct wr_cedar_parser {
 /* Fails at the current token. `expected` finishes the sentence "expected ...". */
 #define wr_cedar_unexpected(parser, expected) (wr_cedar_explain_token(parser, expected), WR_INVALID)
 
+static inline bool wr_cedar_at(const struct wr_cedar_parser *parser, const char *spelling)
+{
+	return wr_cedar_token_is(&parser->lexer.token, spelling);
+}
+
+static inline bool wr_cedar_accept(struct wr_cedar_parser *parser, const char *spelling)
+{
+	if (!wr_cedar_at(parser, spelling))
+		return false;
+	wr_cedar_lexer_advance(&parser->lexer);
+	return true;
+}
+
 /* parser.c */
 
 void wr_cedar_explain_token(struct wr_cedar_parser *parser, const char *expected);
 
-bool wr_cedar_at(const struct wr_cedar_parser *parser, const char *spelling);
+struct wr_cedar_token wr_cedar_next_token(const struct wr_cedar_parser *parser);
 bool wr_cedar_next_is(const struct wr_cedar_parser *parser, const char *spelling);
-bool wr_cedar_accept(struct wr_cedar_parser *parser, const char *spelling);
 int wr_cedar_expect(struct wr_cedar_parser *parser, const char *spelling);
 
 /* After an item of a list: takes the comma, which may be left out before `closer`. */

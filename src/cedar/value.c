@@ -4,6 +4,8 @@
 
 #include "cedar/compare.h"
 
+#define FEW_MEMBERS 16
+
 struct wr_cedar_value wr_cedar_string_of(struct wr_cedar_text text)
 {
 	return (struct wr_cedar_value){
@@ -79,6 +81,23 @@ static int order_members(const void *left, const void *right)
 	return wr_cedar_compare_texts(first->name, second->name);
 }
 
+/* Most records are small, and for those qsort() spends its time on calls and copies. */
+static void sort_members(struct wr_cedar_member *members, size_t count)
+{
+	if (count > FEW_MEMBERS) {
+		qsort(members, count, sizeof(*members), order_members);
+		return;
+	}
+	for (size_t i = 1; i < count; i++) {
+		struct wr_cedar_member member = members[i];
+		size_t place = i;
+
+		for (; place > 0 && order_members(&members[place - 1], &member) > 0; place--)
+			members[place] = members[place - 1];
+		members[place] = member;
+	}
+}
+
 int wr_cedar_record_in_place(struct wr_cedar_value *out, struct wr_cedar_member *members,
 			     size_t count)
 {
@@ -90,8 +109,7 @@ int wr_cedar_record_in_place(struct wr_cedar_value *out, struct wr_cedar_member 
 		if (members[i].value.kind != WR_CEDAR_ABSENT)
 			members[kept++] = members[i];
 	}
-	if (kept > 1)
-		qsort(members, kept, sizeof(*members), order_members);
+	sort_members(members, kept);
 
 	for (size_t i = 1; i < kept; i++) {
 		if (order_members(&members[i - 1], &members[i]) == 0)

@@ -126,6 +126,21 @@ static void an_error_says_what_and_where(void **state UNUSED)
 	assert_int_equal(missing.error_position.column, 9);
 }
 
+static void an_error_in_a_run_of_members_is_at_the_one_that_failed(void **state UNUSED)
+{
+	struct wr_cedar_request request = request_with("{\"a\": {\"b\": 1}}", every_option);
+	struct wr_cedar_result missing = evaluate("context.a.x.y.z", &request);
+	struct wr_cedar_result wrong = evaluate("context.a.b.c.d", &request);
+	struct wr_cedar_result last = evaluate("context.a[\"b\"]", &request);
+
+	assert_string_equal(missing.error, "\"x\" is missing");
+	assert_int_equal(missing.error_position.column, 11);
+	assert_contains(wrong.error, "not a Long");
+	assert_int_equal(wrong.error_position.column, 11);
+	assert_contains(last.error, "when");
+	assert_int_equal(last.error_position.column, 11);
+}
+
 static void an_error_never_quotes_the_request(void **state UNUSED)
 {
 	static const char *const conditions[] = {
@@ -211,6 +226,7 @@ int main(void)
 		cedar_test(a_permit_that_errors_neither_allows_nor_denies),
 		cedar_test(a_forbid_out_of_scope_cannot_error),
 		cedar_test(an_error_says_what_and_where),
+		cedar_test(an_error_in_a_run_of_members_is_at_the_one_that_failed),
 		cedar_test(an_error_never_quotes_the_request),
 		cedar_test(a_constant_that_fails_is_an_error_only_when_reached),
 		cedar_test(evaluating_constants_and_members_allocates_nothing),

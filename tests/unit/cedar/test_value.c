@@ -214,6 +214,24 @@ static void sorted_sets_agree_with_the_definition_of_equality(void **state UNUSE
 	assert_true(equal > 200);
 }
 
+static void a_record_of_any_size_gives_each_of_its_members(void **state UNUSED)
+{
+	struct wr_cedar_member members[40];
+	struct wr_cedar_value record;
+	uint64_t seed = 1;
+
+	for (size_t count = 1; count <= WR_COUNT(members); count++) {
+		uint64_t number = next_random(&seed);
+		const char *name = wr_arena_printf(
+			&arena, "%llu-%zu", (unsigned long long)number >> number % 64, count);
+
+		members[count - 1] = wr_cedar_member(name, wr_cedar_long((int64_t)count - 1));
+		assert_ok(wr_cedar_record(&record, &arena, members, count));
+		for (size_t i = 0; i < count; i++)
+			assert_int_equal(wr_cedar_record_get(&record, members[i].name)->integer, i);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -228,6 +246,7 @@ int main(void)
 		cedar_test(one_rule_serves_a_whole_and_a_fractional_argument),
 		cedar_test(numbers_inside_sets_and_records_compare_by_value_only_with_the_option),
 		cedar_test(without_the_option_only_longs_are_ordered),
+		cedar_test(a_record_of_any_size_gives_each_of_its_members),
 		cedar_test(sorted_sets_agree_with_the_definition_of_equality),
 	};
 
