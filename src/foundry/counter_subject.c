@@ -105,22 +105,13 @@ static bool consider_sums(struct wr_maker *maker, const struct wr_sum *sums, siz
 	return count > 0;
 }
 
-static bool is_measured_by_a_guard(const struct wr_tool *tool)
-{
-	for (size_t i = 0; i < tool->guards.count; i++) {
-		if (tool->guards.items[i].kind->measure != NULL)
-			return true;
-	}
-	return false;
-}
-
 static void choose_currency(struct wr_maker *maker)
 {
 	struct wr_subject *subject = &maker->subject;
 	const struct wr_tool *tool = subject->tool;
 	bool is_bounded = false;
 
-	if (is_measured_by_a_guard(tool)) {
+	if (wr_tool_is_measured_by_a_guard(tool)) {
 		wr_maker_gap(maker, wr_maker_text(maker,
 						  "%s: its amount is decoded from a transaction, "
 						  "so no amounts were tried",

@@ -3,9 +3,9 @@
 
 struct hearing {
 	struct wr_case *c;
-	const struct wr_rule **rules; /* those that can apply to the action */
-	size_t count;
-	bool per_recipient;
+	struct wr_rule_list named; /* with `general`, the rules that can apply to the action */
+	struct wr_rule_list general;
+	unsigned parts; /* that any of them reads */
 };
 
 /* What the rules that have been tried say of one request. */
@@ -20,18 +20,39 @@ enum selection {
 	NOT_ON_RECIPIENT
 };
 
-static void add_rules(struct hearing *hearing, const struct wr_rule_list *list)
+static bool is_any_ambiguous(const struct wr_case *c, const struct wr_paths *arguments)
 {
-	for (size_t i = 0; i < list->count; i++) {
-		const struct wr_rule *rule = list->items[i];
+	struct wr_case trial = *c;
 
-		hearing->rules[hearing->count++] = rule;
-		hearing->per_recipient = hearing->per_recipient || rule->reads_recipient;
+	trial.findings = NULL;
+	trial.finding_count = 0;
+	for (size_t i = 0; i < arguments->count; i++)
+		wr_case_argument(&trial, &arguments->items[i]);
+	return trial.finding_count > 0 || trial.out_of_memory;
+}
 
-		/* This blocks an argument that would pass the rule by its letter case alone. */
-		for (size_t j = 0; j < rule->argument_count; j++)
-			wr_case_argument(hearing->c, &rule->arguments[j]);
+/* Blocks an argument that would pass a rule by its letter case alone, and names each such rule. */
+static void check_arguments(struct wr_case *c, const struct wr_rule_list *rules)
+{
+	if (rules->arguments.count == 0 || !is_any_ambiguous(c, &rules->arguments))
+		return;
+	for (size_t i = 0; i < rules->count; i++) {
+		for (size_t j = 0; j < rules->items[i]->argument_count; j++)
+			wr_case_argument(c, &rules->items[i]->arguments[j]);
 	}
+}
+
+static const struct wr_rule *rule_at(const struct hearing *hearing, size_t position)
+{
+	if (position < hearing->named.count)
+		return hearing->named.items[position];
+	return hearing->general.items[position - hearing->named.count];
+}
+
+static bool is_selected(const struct wr_rule *rule, enum selection selection)
+{
+	return selection == EVERY_RULE ||
+	       wr_parts_include(rule->parts, WR_PART_RECIPIENT) == (selection == ON_RECIPIENT);
 }
 
 static void raise_forbid(struct wr_case *c, const struct wr_rule *rule, const char *error)
@@ -54,14 +75,12 @@ static int try_rules(struct ruling *ruling, const struct hearing *hearing,
 {
 	struct wr_case *c = hearing->c;
 
-	for (size_t i = 0; i < hearing->count; i++) {
-		const struct wr_rule *rule = hearing->rules[i];
+	for (size_t i = 0; i < hearing->named.count + hearing->general.count; i++) {
+		const struct wr_rule *rule = rule_at(hearing, i);
 		bool forbids = rule->cedar->effect == WR_CEDAR_FORBID;
 		struct wr_cedar_result result;
 
-		if (selection != EVERY_RULE && rule->reads_recipient != (selection == ON_RECIPIENT))
-			continue;
-		if (!forbids && ruling->permit != NULL)
+		if (!is_selected(rule, selection) || (!forbids && ruling->permit != NULL))
 			continue;
 		if (wr_cedar_evaluate(&result, c->arena, rule->cedar, request) != WR_OK)
 			return WR_NO_MEMORY;
@@ -99,7 +118,7 @@ static int hear(const struct hearing *hearing, const struct wr_cedar_request *re
 	struct ruling common = {.refusal = {&wr_reasons[WR_NO_PERMIT], WR_BLOCK}};
 	struct wr_case *c = hearing->c;
 
-	if (!hearing->per_recipient || c->recipients.count == 0)
+	if (!wr_parts_include(hearing->parts, WR_PART_RECIPIENT) || c->recipients.count == 0)
 		return conclude(common, hearing, request, EVERY_RULE);
 
 	int status = try_rules(&common, hearing, request, NOT_ON_RECIPIENT);
@@ -116,7 +135,7 @@ static int hear(const struct hearing *hearing, const struct wr_cedar_request *re
 	return status;
 }
 
-static int hear_step(struct hearing *hearing, struct wr_cedar_request request,
+static int hear_step(const struct hearing *hearing, struct wr_cedar_request request,
 		     const struct wr_step *step)
 {
 	struct wr_case *c = hearing->c;
@@ -143,15 +162,13 @@ void wr_check_rules(struct wr_case *c)
 		return;
 
 	struct wr_rule_list named = wr_rules_naming(rules, c->action->name);
-	size_t count = named.count + rules->general.count;
-	struct hearing hearing = {c, wr_arena_array(c->arena, count, sizeof(struct wr_rule *))};
+	const struct hearing hearing = {c, named, rules->general,
+					named.parts | rules->general.parts};
 	struct wr_cedar_request request;
-	int status = hearing.rules ? wr_rule_request_make(&request, c) : WR_NO_MEMORY;
+	int status = wr_rule_request_make(&request, c, hearing.parts);
 
-	if (status == WR_OK) {
-		add_rules(&hearing, &named);
-		add_rules(&hearing, &rules->general);
-	}
+	check_arguments(c, &hearing.named);
+	check_arguments(c, &hearing.general);
 	for (size_t i = 0; status == WR_OK && i < steps.count; i++)
 		status = hear_step(&hearing, request, &steps.items[i]);
 	if (status != WR_OK)

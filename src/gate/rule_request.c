@@ -13,17 +13,17 @@ static int make_named(struct wr_cedar_entity *out, struct wr_arena *arena, struc
 
 static int add_groups(struct wr_cedar_entity *agent, const struct wr_case *c)
 {
+	const char *actor = c->action->actor;
+	const struct wr_matcher_item *match = wr_matcher_first(&c->policy->group_members, actor);
 	struct wr_cedar_uid *parents = NULL;
 
-	for (size_t i = 0; i < c->policy->group_count; i++) {
-		const struct wr_group *group = &c->policy->groups[i];
+	for (; match != NULL; match = wr_matcher_next(match, actor)) {
+		const char *group = c->policy->groups[match->owner].name;
 
-		if (!wr_patterns_match(&group->patterns, c->action->actor))
-			continue;
 		parents = wr_arena_extend(c->arena, parents, agent->parent_count, sizeof(*parents));
 		if (parents == NULL)
 			return wr_no_memory();
-		parents[agent->parent_count++] = wr_cedar_uid(WR_GROUP_TYPE, group->name);
+		parents[agent->parent_count++] = wr_cedar_uid(WR_GROUP_TYPE, group);
 	}
 	agent->parents = parents;
 	return WR_OK;
@@ -48,6 +48,35 @@ static int make_object(struct wr_cedar_value *out, struct wr_arena *arena, const
 {
 	return json != NULL ? wr_cedar_from_json(out, arena, json)
 			    : wr_cedar_record(out, arena, NULL, 0);
+}
+
+static int make_action(struct wr_cedar_value *out, const struct wr_case *c)
+{
+	*out = wr_cedar_string(c->action->name);
+	return WR_OK;
+}
+
+static int make_args(struct wr_cedar_value *out, const struct wr_case *c)
+{
+	return make_object(out, c->arena, c->action->args);
+}
+
+static int make_evidence(struct wr_cedar_value *out, const struct wr_case *c)
+{
+	const struct wr_texts *references = &c->proposal->evidence;
+
+	return wr_cedar_string_set(out, c->arena, references->items, references->count);
+}
+
+static int make_facts(struct wr_cedar_value *out, const struct wr_case *c)
+{
+	return make_object(out, c->arena, c->proposal->observed);
+}
+
+static int make_now(struct wr_cedar_value *out, const struct wr_case *c)
+{
+	*out = wr_cedar_datetime(c->facts->now / WR_MILLISECOND);
+	return WR_OK;
 }
 
 static int make_amount(struct wr_cedar_value *out, const struct wr_case *c)
@@ -100,49 +129,31 @@ static int make_weekday(struct wr_cedar_value *out, const struct wr_case *c)
 	return WR_OK;
 }
 
-static int make_context(struct wr_cedar_value *out, const struct wr_case *c)
+/* There may be several recipients, so the caller adds each in turn. */
+static int (*const makers[WR_PART_COUNT])(struct wr_cedar_value *out, const struct wr_case *c) = {
+	[WR_PART_ACTION] = make_action,   [WR_PART_AMOUNT] = make_amount,
+	[WR_PART_ARGS] = make_args,       [WR_PART_EVIDENCE] = make_evidence,
+	[WR_PART_FACTS] = make_facts,     [WR_PART_NOW] = make_now,
+	[WR_PART_SESSION] = make_session, [WR_PART_TOOL] = make_tool,
+	[WR_PART_WEEKDAY] = make_weekday,
+};
+
+static int make_context(struct wr_cedar_value *out, const struct wr_case *c, unsigned parts)
 {
-	const struct wr_texts *references = &c->proposal->evidence;
-	struct wr_cedar_value amount = {0};
-	struct wr_cedar_value args = {0};
-	struct wr_cedar_value evidence = {0};
-	struct wr_cedar_value facts = {0};
-	struct wr_cedar_value session = {0};
-	struct wr_cedar_value tool = {0};
-	struct wr_cedar_value weekday = {0};
-	int status = make_amount(&amount, c);
+	struct wr_cedar_member members[WR_PART_COUNT];
+	size_t count = 0;
+	int status = WR_OK;
 
-	if (status == WR_OK)
-		status = make_object(&args, c->arena, c->action->args);
-	if (status == WR_OK)
-		status = wr_cedar_string_set(&evidence, c->arena, references->items,
-					     references->count);
-	if (status == WR_OK)
-		status = make_object(&facts, c->arena, c->proposal->observed);
-	if (status == WR_OK)
-		status = make_session(&session, c);
-	if (status == WR_OK)
-		status = make_tool(&tool, c);
-	if (status == WR_OK)
-		status = make_weekday(&weekday, c);
-
-	const struct wr_cedar_member members[] = {
-		wr_cedar_member("action", wr_cedar_string(c->action->name)),
-		wr_cedar_member("amount", amount),
-		wr_cedar_member("args", args),
-		wr_cedar_member("evidenceRefs", evidence),
-		wr_cedar_member("facts", facts),
-		wr_cedar_member("now", wr_cedar_datetime(c->facts->now / WR_MILLISECOND)),
-		wr_cedar_member("session", session),
-		wr_cedar_member("tool", tool),
-		wr_cedar_member("weekday", weekday),
-	};
-
-	return status == WR_OK ? wr_cedar_record(out, c->arena, members, WR_COUNT(members))
-			       : status;
+	for (enum wr_part part = 0; status == WR_OK && part < WR_PART_COUNT; part++) {
+		if (!wr_parts_include(parts, part) || makers[part] == NULL)
+			continue;
+		members[count] = (struct wr_cedar_member){wr_cedar_text(wr_part_names[part])};
+		status = makers[part](&members[count++].value, c);
+	}
+	return status == WR_OK ? wr_cedar_record(out, c->arena, members, count) : status;
 }
 
-int wr_rule_request_make(struct wr_cedar_request *out, const struct wr_case *c)
+int wr_rule_request_make(struct wr_cedar_request *out, const struct wr_case *c, unsigned parts)
 {
 	const struct wr_action *action = c->action;
 
@@ -155,7 +166,7 @@ int wr_rule_request_make(struct wr_cedar_request *out, const struct wr_case *c)
 
 	int status = make_entities(out, c);
 
-	return status == WR_OK ? make_context(&out->context, c) : status;
+	return status == WR_OK ? make_context(&out->context, c, parts) : status;
 }
 
 int wr_rule_request_extend(struct wr_cedar_request *out, struct wr_arena *arena,

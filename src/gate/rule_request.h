@@ -5,8 +5,11 @@
 #include "gate/checks.h"
 #include "policy/rules.h"
 
-/* Everything but `recipient`, `shell` and `file`. The request borrows from the case. */
-int wr_rule_request_make(struct wr_cedar_request *out, const struct wr_case *c);
+/*
+ * The context has only those of its parts that are in `parts`, and never `recipient`, `shell` or
+ * `file`. The request borrows from the case.
+ */
+int wr_rule_request_make(struct wr_cedar_request *out, const struct wr_case *c, unsigned parts);
 
 /* A copy whose context has one more member. `out` may be `request`. */
 int wr_rule_request_extend(struct wr_cedar_request *out, struct wr_arena *arena,

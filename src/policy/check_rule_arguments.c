@@ -146,17 +146,17 @@ static void check_declared(const struct reading *reading, const struct wr_tool_l
 void wr_check_rule_arguments(struct wr_loader *loader, const struct wr_rule *rule,
 			     const struct wr_cedar_reads *reads, const struct wr_tool_list *tools)
 {
+	if (rule->argument_count == 0)
+		return;
+
 	json_t *tested = json_object();
 
 	for (size_t i = 0; loader->status == WR_OK && tools->count > 0 && i < reads->count; i++) {
 		const struct wr_cedar_read *read = &reads->items[i];
+		struct reading reading = {loader, rule, read, wr_argument_read(read)};
 
-		if (read->steps.count < 2 || strcmp(read->steps.items[0], "args") != 0)
+		if (reading.steps.count == 0)
 			continue;
-
-		struct reading reading = {loader, rule, read};
-
-		reading.steps = (struct wr_texts){read->steps.items + 1, read->steps.count - 1};
 		for (size_t j = 0; j < tools->count; j++)
 			check_not_redacted(&reading, tools->items[j]);
 		if (loader->status == WR_OK)

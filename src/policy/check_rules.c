@@ -3,7 +3,7 @@
 
 struct checker {
 	struct wr_loader *loader;
-	struct wr_arena scratch;
+	struct wr_arena scratch; /* for the rule in hand */
 	struct wr_tool_list every_tool;
 	struct wr_cedar_type *argument_types; /* one for each of the policy's tools */
 };
@@ -43,7 +43,10 @@ static void find_tools(struct wr_tool_list *out, struct checker *checker,
 		*out = checker->every_tool;
 		return;
 	}
-	*out = (struct wr_tool_list){wr_load_array(loader, scope->count, sizeof(void *))};
+	*out = (struct wr_tool_list){
+		wr_arena_array(&checker->scratch, scope->count, sizeof(void *))};
+	if (out->items == NULL)
+		loader->status = wr_no_memory();
 	for (size_t i = 0; loader->status == WR_OK && i < scope->count; i++) {
 		const struct wr_cedar_reference *reference = &scope->references[i];
 		const char *action = reference->uid.id.bytes;
@@ -57,45 +60,6 @@ static void find_tools(struct wr_tool_list *out, struct checker *checker,
 					wr_rule_text_origin(rule->text, reference->position),
 					"\"%.256s\" is not under `tools`", action);
 	}
-}
-
-static int add_argument(struct wr_rule *rule, struct wr_arena *arena,
-			const struct wr_cedar_read *read)
-{
-	struct wr_path path = {.steps = {read->steps.items + 1, read->steps.count - 1}};
-	struct wr_buffer text = {.arena = arena};
-
-	for (size_t i = 0; i < path.steps.count; i++)
-		wr_buffer_printf(&text, "%s%s", i > 0 ? "." : "", path.steps.items[i]);
-	if (wr_buffer_finish(&path.text, &text) != WR_OK)
-		return WR_NO_MEMORY;
-
-	/* `has total && total > 5` names it twice in a row. */
-	if (rule->argument_count > 0 &&
-	    wr_texts_equal(&rule->arguments[rule->argument_count - 1].steps, &path.steps))
-		return WR_OK;
-	rule->arguments =
-		wr_arena_extend(arena, rule->arguments, rule->argument_count, sizeof(path));
-	if (rule->arguments == NULL)
-		return wr_no_memory();
-	path.origin = rule->origin;
-	rule->arguments[rule->argument_count++] = path;
-	return WR_OK;
-}
-
-static int note_reads(struct wr_cedar_reads *reads, struct wr_arena *arena, struct wr_rule *rule)
-{
-	int status = wr_cedar_list_reads(reads, arena, rule->cedar);
-
-	for (size_t i = 0; status == WR_OK && i < reads->count; i++) {
-		const struct wr_texts *steps = &reads->items[i].steps;
-
-		if (steps->count == 0 || strcmp(steps->items[0], "recipient") == 0)
-			rule->reads_recipient = true;
-		else if (steps->count > 1 && strcmp(steps->items[0], "args") == 0)
-			status = add_argument(rule, arena, &reads->items[i]);
-	}
-	return status;
 }
 
 /* Undeclared arguments can exist, so their names are left to wr_check_rule_arguments(). */
@@ -146,12 +110,16 @@ static void check_rule(struct checker *checker, struct wr_rule *rule)
 	int status = wr_check_rule_shape(&fault, loader->policy, rule->cedar, any_args);
 
 	if (status == WR_OK)
-		status = note_reads(&reads, loader->arena, rule);
+		status = wr_cedar_list_reads(&reads, &checker->scratch, rule->cedar);
+	if (status == WR_OK)
+		status = wr_rule_note_reads(rule, loader->arena, &reads);
 	wr_load_note_in_rules(loader, rule->text, fault.position, status);
+	if (loader->status != WR_OK)
+		return;
 
 	find_tools(&tools, checker, rule);
 	wr_check_rule_arguments(loader, rule, &reads, &tools);
-	if (reads.count > 0)
+	if (wr_parts_include(rule->parts, WR_PART_ARGS))
 		check_argument_types(checker, rule, &tools);
 	wr_check_rule_texts(loader, rule, &reads);
 }
@@ -165,7 +133,7 @@ static bool has_permit(const struct wr_rule_list *list)
 	return false;
 }
 
-static void warn_of_unpermitted_tools(struct wr_loader *loader, const struct wr_rules *rules)
+void wr_check_permits(struct wr_loader *loader, const struct wr_rules *rules)
 {
 	const struct wr_policy *policy = loader->policy;
 	bool *permitted = wr_load_array(loader, policy->tool_count, sizeof(*permitted));
@@ -195,14 +163,17 @@ void wr_check_all_rules(struct wr_loader *loader, struct wr_rules *rules)
 		.every_tool = {wr_load_array(loader, count, sizeof(struct wr_tool *)), count},
 		.argument_types = wr_load_array(loader, count, sizeof(struct wr_cedar_type)),
 	};
+	struct wr_arena types = {0};
 
 	for (size_t i = 0; loader->status == WR_OK && i < count; i++) {
 		checker.every_tool.items[i] = &policy->tools[i];
-		loader->status = wr_tool_argument_type(&checker.argument_types[i], &checker.scratch,
+		loader->status = wr_tool_argument_type(&checker.argument_types[i], &types,
 						       &policy->tools[i]);
 	}
-	for (size_t i = 0; loader->status == WR_OK && i < rules->count; i++)
+	for (size_t i = 0; loader->status == WR_OK && i < rules->count; i++) {
 		check_rule(&checker, &rules->all[i]);
-	warn_of_unpermitted_tools(loader, rules);
+		wr_arena_reset(&checker.scratch);
+	}
 	wr_arena_free(&checker.scratch);
+	wr_arena_free(&types);
 }

@@ -32,12 +32,15 @@ static void check_not_redacted(struct wr_loader *loader, const struct wr_tool *t
 }
 
 /* A path that names nothing is silent: a redaction keeps its secret, a recipient goes unseen. */
-static void doubt_undeclared(struct wr_loader *loader, const struct wr_path *path,
-			     struct wr_suggestion *suggestion)
+static void doubt_undeclared(struct wr_loader *loader, const struct wr_tool *tool,
+			     const struct wr_path *path)
 {
+	struct wr_suggestion suggestion = {.typed = path->text};
 	const char *inside = wr_text_after(path->text, "args.");
 	size_t line = path->origin.line;
 
+	for (size_t i = 0; i < tool->argument_count; i++)
+		wr_suggestion_consider(&suggestion, tool->arguments[i].path.text);
 	if (inside != NULL) {
 		wr_load_warn(loader, line,
 			     "\"%s\": a path starts inside `args`; did you mean \"%s\"?",
@@ -45,9 +48,9 @@ static void doubt_undeclared(struct wr_loader *loader, const struct wr_path *pat
 	} else if (strchr(path->text, ' ') != NULL) {
 		wr_load_warn(loader, line, "\"%s\" is read as one name; write a list as [a, b]",
 			     path->text);
-	} else if (suggestion->best != NULL) {
+	} else if (suggestion.best != NULL) {
 		wr_load_warn(loader, line, "\"%s\" is not under `args`%s", path->text,
-			     wr_suggestion_text(suggestion));
+			     wr_suggestion_text(&suggestion));
 	}
 }
 
@@ -55,14 +58,11 @@ static void doubt_undeclared(struct wr_loader *loader, const struct wr_path *pat
 static void check_declared(struct wr_loader *loader, const struct wr_tool *tool,
 			   const struct wr_path *path, bool numeric)
 {
-	struct wr_suggestion suggestion = {.typed = path->text};
-
 	for (size_t i = 0; i < tool->argument_count; i++) {
 		const struct wr_argument *argument = &tool->arguments[i];
 		bool holds_number =
 			argument->type == WR_TYPE_NUMBER || argument->type == WR_TYPE_STRING;
 
-		wr_suggestion_consider(&suggestion, argument->path.text);
 		if (!is_within(path, &argument->path))
 			continue;
 		if (numeric && !holds_number && strcmp(path->text, argument->path.text) == 0) {
@@ -72,7 +72,7 @@ static void check_declared(struct wr_loader *loader, const struct wr_tool *tool,
 		}
 		return;
 	}
-	doubt_undeclared(loader, path, &suggestion);
+	doubt_undeclared(loader, tool, path);
 }
 
 static void check_read(struct wr_loader *loader, const struct wr_tool *tool,
@@ -109,22 +109,11 @@ static void check_currency_argument(struct wr_loader *loader, const struct wr_pa
 
 static bool has_amount_budget(const struct wr_policy *policy, const struct wr_tool *tool)
 {
-	for (size_t i = 0; i < policy->budget_count; i++) {
-		const struct wr_meter *meter = &policy->budgets[i].meter;
+	const struct wr_matcher_item *match = wr_matcher_first(&policy->budget_tools, tool->name);
 
-		if (!meter->counts && wr_patterns_match(&meter->tools, tool->name))
-			return true;
-	}
-	return false;
-}
-
-static bool is_measured_by_a_guard(const struct wr_tool *tool)
-{
-	for (size_t i = 0; i < tool->guards.count; i++) {
-		if (tool->guards.items[i].kind->measure != NULL)
-			return true;
-	}
-	return false;
+	while (match != NULL && policy->budgets[match->owner].meter.counts)
+		match = wr_matcher_next(match, tool->name);
+	return match != NULL;
 }
 
 static void check_money(struct wr_loader *loader, const struct wr_tool *tool)
@@ -142,7 +131,7 @@ static void check_money(struct wr_loader *loader, const struct wr_tool *tool)
 	if (fields->minor_unit)
 		check_places(loader, fields->amount.origin.line, fields->fixed_currency);
 
-	if (is_measured_by_a_guard(tool))
+	if (wr_tool_is_measured_by_a_guard(tool))
 		return;
 	if (limited && fields->amount.text == NULL) {
 		wr_load_warn(

@@ -65,6 +65,9 @@ struct wr_guard {
 const struct wr_guard *wr_tool_find_guard(const struct wr_tool *tool,
 					  const struct wr_guard_kind *kind);
 
+/* Whether one of its guards works out the amount. */
+bool wr_tool_is_measured_by_a_guard(const struct wr_tool *tool);
+
 /* load_guards.c: lays a `guards` value over `guards`, setting by setting. */
 void wr_load_guards(struct wr_guards *guards, struct wr_loader *loader, const struct wr_yaml *node);
 

@@ -10,7 +10,7 @@ static bool is_pattern(const struct wr_tool *tool)
 	return strchr(tool->name, '*') != NULL;
 }
 
-/* The order in which wr_policy_find_tool() looks. Of two equal patterns the earlier wins. */
+/* wr_policy_find_tool() gives the first that matches. Of two equal patterns the earlier wins. */
 static int compare_tools(const void *left_tool, const void *right_tool)
 {
 	const struct wr_tool *left = left_tool;
@@ -39,6 +39,10 @@ static void load_tools(struct wr_loader *loader, const struct wr_yaml *node)
 	qsort(policy->tools, policy->tool_count, sizeof(*policy->tools), compare_tools);
 	for (size_t i = 0; i < policy->tool_count && !is_pattern(&policy->tools[i]); i++)
 		policy->exact_count++;
+	for (size_t i = 0; loader->status == WR_OK && i < policy->tool_count; i++)
+		loader->status = wr_matcher_add(&policy->tool_names, loader->arena,
+						policy->tools[i].name, i);
+	wr_matcher_finish(&policy->tool_names);
 }
 
 static void load_version(struct wr_loader *loader, const struct wr_yaml *root)

@@ -6,7 +6,7 @@
 #include "policy/budget.h"
 #include "policy/loader.h"
 
-/* Each decision is held against every budget's list of tools. */
+/* A decision may be held against every budget. */
 #define MOST_BUDGETS 1000
 #define METER_ID_LENGTH 16
 
@@ -121,4 +121,7 @@ void wr_load_budgets(struct wr_loader *loader, const struct wr_yaml *node)
 	policy->budgets = wr_load_array(loader, 2 * node->count, sizeof(*policy->budgets));
 	for (size_t i = 0; loader->status == WR_OK && i < node->count; i++)
 		load_budget(loader, &node->items[i]);
+	for (size_t i = 0; i < policy->budget_count; i++)
+		wr_load_matches(&policy->budget_tools, loader, &policy->budgets[i].meter.tools, i);
+	wr_matcher_finish(&policy->budget_tools);
 }

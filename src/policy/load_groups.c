@@ -1,21 +1,23 @@
 /* `groups`: names for sets of actors. */
 #include "policy/loader.h"
 
-/* Each decision tries its actor against every pattern. */
+/* A decision may have to try its actor against every pattern. */
 #define MOST_PATTERNS 10000
 
-void wr_load_names(struct wr_texts *out, struct wr_loader *loader, const struct wr_yaml *node,
-		   const char *what)
+static void index_groups(struct wr_loader *loader)
 {
-	if (wr_load_count(node) > MOST_PATTERNS)
-		wr_load_fail(loader, node->line, "a list may have at most %d names", MOST_PATTERNS);
-	for (size_t i = 0; loader->status == WR_OK && i < wr_load_count(node); i++) {
-		const struct wr_yaml *item = wr_load_item(node, i);
-		const char *name = wr_load_name(loader, item, what);
+	struct wr_policy *policy = loader->policy;
+	json_t *positions = wr_json_keep(loader->arena, json_object());
 
-		if (name != NULL)
-			wr_load_note(loader, item->line, wr_texts_add(out, loader->arena, name));
+	for (size_t i = 0; loader->status == WR_OK && i < policy->group_count; i++) {
+		const struct wr_group *group = &policy->groups[i];
+
+		if (json_object_set_new(positions, group->name, json_integer((json_int_t)i)) != 0)
+			loader->status = wr_no_memory();
+		wr_load_matches(&policy->group_members, loader, &group->patterns, i);
 	}
+	wr_matcher_finish(&policy->group_members);
+	policy->group_positions = positions;
 }
 
 void wr_load_groups(struct wr_loader *loader, const struct wr_yaml *node)
@@ -37,4 +39,5 @@ void wr_load_groups(struct wr_loader *loader, const struct wr_yaml *node)
 				     "groups may have at most %d members in all; use patterns",
 				     MOST_PATTERNS);
 	}
+	index_groups(loader);
 }

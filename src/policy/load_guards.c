@@ -5,16 +5,6 @@
 
 #define MOST_SETTINGS 31
 
-const struct wr_guard *wr_tool_find_guard(const struct wr_tool *tool,
-					  const struct wr_guard_kind *kind)
-{
-	for (size_t i = 0; i < tool->guards.count; i++) {
-		if (tool->guards.items[i].kind == kind)
-			return &tool->guards.items[i];
-	}
-	return NULL;
-}
-
 /* Every kind has a slot, in the order of the catalogue. One that is off has no settings. */
 static struct wr_guard *spread(size_t *count, struct wr_loader *loader,
 			       const struct wr_guards *guards)

@@ -7,7 +7,7 @@
 struct collection {
 	struct wr_loader *loader;
 	struct wr_rules *rules;
-	json_t *ids; /* where each @id was first used */
+	json_t *ids; /* the position of the rule that has each name */
 };
 
 static size_t indent_of_line(const char *text, size_t line)
@@ -59,13 +59,16 @@ static int name_rule(struct wr_rule *rule, struct collection *collection)
 	if (rule->origin.rule == NULL)
 		return wr_no_memory();
 
-	const char *earlier = wr_json_text(collection->ids, rule->origin.rule);
+	int64_t earlier = wr_json_integer(collection->ids, rule->origin.rule, -1);
 
-	if (earlier != NULL)
-		return wr_fail(WR_INVALID, "the rule at %s has the id \"%s\" too", earlier,
-			       rule->origin.rule);
+	if (earlier >= 0) {
+		struct wr_origin origin = collection->rules->all[earlier].origin;
 
-	json_t *place = json_sprintf("%s:%zu", rule->origin.file, rule->origin.line);
+		return wr_fail(WR_INVALID, "the rule at %s:%zu has the id \"%s\" too", origin.file,
+			       origin.line, rule->origin.rule);
+	}
+
+	json_t *place = json_integer(rule - collection->rules->all);
 
 	if (json_object_set_new(collection->ids, rule->origin.rule, place) != 0)
 		return wr_no_memory();
@@ -162,8 +165,7 @@ void wr_load_rules(struct wr_loader *loader, const struct wr_yaml *root)
 	const struct wr_yaml *values = wr_yaml_get(root, "rules");
 	const struct wr_yaml *files = wr_yaml_get(root, "rule_files");
 
-	/* Without rules every listed tool is permitted, so an emptied `rules` must not mean that.
-	 */
+	/* Without rules every listed tool is permitted. An emptied `rules` must not mean that. */
 	if (values != NULL && wr_load_count(values) == 0)
 		wr_load_fail(loader, values->line,
 			     "`rules` is empty; write a rule or remove the key");
@@ -186,8 +188,10 @@ void wr_load_rules(struct wr_loader *loader, const struct wr_yaml *root)
 	for (size_t i = 0; loader->status == WR_OK && i < wr_load_count(files); i++)
 		add_file(&collection, wr_load_item(files, i));
 	if (loader->status == WR_OK)
+		wr_check_all_rules(loader, collection.rules);
+	if (loader->status == WR_OK)
 		loader->status = wr_rules_index(collection.rules, loader->arena);
 	if (loader->status == WR_OK)
-		wr_check_all_rules(loader, collection.rules);
+		wr_check_permits(loader, collection.rules);
 	loader->policy->rules = collection.rules;
 }

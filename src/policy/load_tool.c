@@ -123,10 +123,11 @@ static void load_limits(struct wr_tool *tool, struct wr_loader *loader, const st
 static void load_redactions(struct wr_tool *tool, struct wr_loader *loader,
 			    const struct wr_yaml *node)
 {
-	tool->redaction_count = count_items(loader, node, "redact");
-	tool->redactions = wr_load_array(loader, tool->redaction_count, sizeof(*tool->redactions));
-	for (size_t i = 0; loader->status == WR_OK && i < tool->redaction_count; i++)
-		wr_load_path(&tool->redactions[i], loader, wr_load_item(node, i), "redact");
+	struct wr_paths paths = {0};
+
+	wr_load_paths(&paths, loader, node, "redact");
+	tool->redactions = paths.items;
+	tool->redaction_count = paths.count;
 }
 
 void wr_load_tool(struct wr_tool *out, struct wr_loader *loader, const struct wr_yaml_item *item)

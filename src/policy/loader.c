@@ -7,6 +7,7 @@
 #include "base/json_shape.h"
 #include "base/time.h"
 
+#define MOST_NAMES 10000
 #define MOST_PATHS 1000
 
 WR_PRINTF(3, 0)
@@ -187,6 +188,27 @@ const char *wr_load_name(struct wr_loader *loader, const struct wr_yaml *node, c
 	else if (wr_text_is_space(name[0]) || wr_text_is_space(name[length - 1]))
 		wr_load_fail(loader, node->line, "\"%s\" starts or ends with a space", name);
 	return loader->status == WR_OK ? name : NULL;
+}
+
+void wr_load_names(struct wr_texts *out, struct wr_loader *loader, const struct wr_yaml *node,
+		   const char *what)
+{
+	if (wr_load_count(node) > MOST_NAMES)
+		wr_load_fail(loader, node->line, "a list may have at most %d names", MOST_NAMES);
+	for (size_t i = 0; loader->status == WR_OK && i < wr_load_count(node); i++) {
+		const struct wr_yaml *item = wr_load_item(node, i);
+		const char *name = wr_load_name(loader, item, what);
+
+		if (name != NULL)
+			wr_load_note(loader, item->line, wr_texts_add(out, loader->arena, name));
+	}
+}
+
+void wr_load_matches(struct wr_matcher *matcher, struct wr_loader *loader,
+		     const struct wr_texts *patterns, size_t owner)
+{
+	for (size_t i = 0; loader->status == WR_OK && i < patterns->count; i++)
+		loader->status = wr_matcher_add(matcher, loader->arena, patterns->items[i], owner);
 }
 
 int wr_load_word(struct wr_loader *loader, const struct wr_yaml *node, const char *what,

@@ -61,6 +61,14 @@ const char *wr_load_text(struct wr_loader *loader, const struct wr_yaml *node, c
 /* The same, for text that must be a name: short, and not a list written without brackets. */
 const char *wr_load_name(struct wr_loader *loader, const struct wr_yaml *node, const char *what);
 
+/* Adds each name in a list. */
+void wr_load_names(struct wr_texts *out, struct wr_loader *loader, const struct wr_yaml *node,
+		   const char *what);
+
+/* Adds each of `patterns` under one owner. */
+void wr_load_matches(struct wr_matcher *matcher, struct wr_loader *loader,
+		     const struct wr_texts *patterns, size_t owner);
+
 /* The position of the node's word among `words`, in any letter case, or `otherwise`. */
 int wr_load_word(struct wr_loader *loader, const struct wr_yaml *node, const char *what,
 		 const char *const *words, int otherwise);
@@ -91,8 +99,6 @@ void wr_load_sums(struct wr_sum **out, size_t *count, struct wr_loader *loader,
 
 /* load_groups.c */
 void wr_load_groups(struct wr_loader *loader, const struct wr_yaml *node);
-void wr_load_names(struct wr_texts *out, struct wr_loader *loader, const struct wr_yaml *node,
-		   const char *what);
 
 /* load_rules.c, load_budgets.c, load_autonomy.c: each after the tools and groups. */
 void wr_load_rules(struct wr_loader *loader, const struct wr_yaml *root);

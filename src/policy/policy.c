@@ -1,6 +1,5 @@
 #include "policy/policy.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/crypto.h"
@@ -64,21 +63,16 @@ int wr_policy_digest(const char **out, struct wr_arena *arena,
 	return *out == NULL ? wr_no_memory() : WR_OK;
 }
 
-static int compare_with_tool(const void *name, const void *tool)
-{
-	return strcmp(name, ((const struct wr_tool *)tool)->name);
-}
-
 const struct wr_tool *wr_policy_find_tool(const struct wr_policy *policy, const char *action)
 {
-	const struct wr_tool *tool = bsearch(action, policy->tools, policy->exact_count,
-					     sizeof(*tool), compare_with_tool);
+	const struct wr_matcher_item *match = wr_matcher_first(&policy->tool_names, action);
+	size_t first = policy->tool_count;
 
-	for (size_t i = policy->exact_count; tool == NULL && i < policy->tool_count; i++) {
-		if (wr_text_matches(policy->tools[i].name, action))
-			tool = &policy->tools[i];
+	for (; match != NULL; match = wr_matcher_next(match, action)) {
+		if (match->owner < first)
+			first = match->owner;
 	}
-	return tool;
+	return first < policy->tool_count ? &policy->tools[first] : NULL;
 }
 
 const struct wr_tool *wr_policy_tool_for(const struct wr_policy *policy, const char *action)
@@ -91,10 +85,10 @@ const struct wr_tool *wr_policy_tool_for(const struct wr_policy *policy, const c
 const struct wr_group *wr_policy_find_group(struct wr_suggestion *suggestion,
 					    const struct wr_policy *policy, const char *name)
 {
-	for (size_t i = 0; i < policy->group_count; i++) {
-		if (strcmp(policy->groups[i].name, name) == 0)
-			return &policy->groups[i];
-	}
+	int64_t position = wr_json_integer(policy->group_positions, name, -1);
+
+	if (position >= 0)
+		return &policy->groups[position];
 	for (size_t i = 0; i < policy->group_count; i++)
 		wr_suggestion_consider(suggestion, policy->groups[i].name);
 	return NULL;

@@ -5,6 +5,7 @@
 #include "base/currency.h"
 #include "base/json.h"
 #include "base/texts.h"
+#include "policy/matcher.h"
 
 #define WR_POLICY_MAX_SIZE (8 * 1024 * 1024)
 
@@ -187,8 +188,7 @@ struct wr_policy {
 	struct wr_tool *tools; /* exact names in order, then patterns from the longest */
 	size_t tool_count;
 	size_t exact_count;
-	struct wr_tool
-		unlisted; /* has no name, and only the settings that every tool starts with */
+	struct wr_tool unlisted;   /* has no name, and only what every tool starts with */
 	struct wr_budget *budgets; /* see budget.h */
 	size_t budget_count;
 	struct wr_autonomy *ladders;
@@ -197,6 +197,12 @@ struct wr_policy {
 	size_t group_count;
 	const struct wr_rules *rules; /* see rules.h; null if it has none */
 	struct wr_texts warnings;
+
+	/* Each match's owner is a position in `tools`, `budgets` or `groups`. */
+	struct wr_matcher tool_names;
+	struct wr_matcher budget_tools;
+	struct wr_matcher group_members;
+	const json_t *group_positions; /* by name */
 };
 
 /*

@@ -18,6 +18,16 @@ void wr_load_note_in_rules(struct wr_loader *loader, const struct wr_rule_text *
 /* check_rules.c: refuses rules that cannot mean what they say, and notes what each reads. */
 void wr_check_all_rules(struct wr_loader *loader, struct wr_rules *rules);
 
+/* check_rules.c: needs the index. */
+void wr_check_permits(struct wr_loader *loader, const struct wr_rules *rules);
+
+/* rule_reads.c: sets the rule's `parts` and `arguments`. */
+int wr_rule_note_reads(struct wr_rule *rule, struct wr_arena *arena,
+		       const struct wr_cedar_reads *reads);
+
+/* rule_reads.c: the steps inside `args`, borrowed. There are none unless it reads an argument. */
+struct wr_texts wr_argument_read(const struct wr_cedar_read *read);
+
 /* The tools that a rule can meet. */
 struct wr_tool_list {
 	const struct wr_tool **items;

@@ -118,6 +118,15 @@ def test_letter_case_cannot_take_an_argument_past_a_rule(blank, args):
     assert results(blank, pay(args=args)) == [("block", ["arg-ambiguous"])]
 
 
+def test_each_rule_that_reads_an_ambiguous_argument_is_named(blank):
+    rules = forbid("context.args has total", '@id("first") ')
+    rules += '@id("second") forbid (principal, action, resource) when { context.args has total };'
+    blank.apply(policy(rules))
+    decision = blank.decide(pay(args={"Total": 1}))
+    findings = blank.json("explain", decision["id"])["findings"]
+    assert [finding["rule"] for finding in findings] == ["first", "second"]
+
+
 def test_entity_and_extension_escapes_are_plain_data(blank):
     blank.apply(
         policy("permit (principal, action, resource) when { context.args.by == principal };")

@@ -4,15 +4,6 @@
 #include "policy/budget.h"
 #include "policy/rules.h"
 
-static bool reads_recipient(struct wr_rule_list rules)
-{
-	for (size_t i = 0; i < rules.count; i++) {
-		if (rules.items[i]->reads_recipient)
-			return true;
-	}
-	return false;
-}
-
 /* These could be escaped by leaving the recipient out, or by changing its letter case. */
 static bool is_keyed_by_recipient(const struct wr_case *c)
 {
@@ -26,8 +17,9 @@ static bool is_keyed_by_recipient(const struct wr_case *c)
 			return true;
 	}
 	return policy->rules != NULL &&
-	       (reads_recipient(policy->rules->general) ||
-		reads_recipient(wr_rules_naming(policy->rules, c->action->name)));
+	       wr_parts_include(policy->rules->general.parts |
+					wr_rules_naming(policy->rules, c->action->name).parts,
+				WR_PART_RECIPIENT);
 }
 
 static bool is_among(const struct wr_texts *list, const char *address, bool exactly)
