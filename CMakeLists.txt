@@ -86,6 +86,7 @@ embed(warrant cli_policy_schema schemas/policy.schema.json)
 add_executable(example-refund examples/refund.c)
 target_link_libraries(example-refund PRIVATE libwarrant)
 
+include(bench/cedar/evaluate.cmake)
 include(sdk/library.cmake)
 include(cmake/install.cmake)
 include(cmake/fuzz.cmake)
