@@ -1,7 +1,7 @@
 # A front for CMake. `make` only builds; demo, test and bench first install what they lack.
 
 VENV := build/venv
-C_FILES = $(shell find $(wildcard include src tests examples fuzz man) -name '*.[ch]')
+C_FILES = $(shell find $(wildcard include src tests examples fuzz man bench) -name '*.[ch]')
 SHELL_FILES = .ci/run scripts/install-packages scripts/install-node src/browse/page/janitor.sh
 
 # One more than there are cores, since many tests wait for a server or a browser.

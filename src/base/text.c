@@ -83,6 +83,11 @@ size_t wr_text_valid_length(const char *text, size_t length)
 	size_t valid = 0;
 
 	while (valid < length) {
+		if (text[valid] != '\0' && (unsigned char)text[valid] < 0x80) {
+			valid++;
+			continue;
+		}
+
 		utf8proc_int32_t code = 0;
 		utf8proc_ssize_t width =
 			utf8proc_iterate((const utf8proc_uint8_t *)text + valid,

@@ -73,12 +73,14 @@ static void check_fits(struct wr_case *c, const struct wr_budget *budget,
 void wr_check_budgets(struct wr_case *c)
 {
 	static const struct wr_decimal one = {.count = 1, .digits = "1"};
+	struct wr_budget_list budgets;
 
-	for (size_t i = 0; i < c->policy->budget_count; i++) {
-		const struct wr_budget *budget = &c->policy->budgets[i];
+	if (wr_budgets_covering(&budgets, c->arena, c->policy, c->action->name) != WR_OK)
+		c->out_of_memory = true;
+	for (size_t i = 0; i < budgets.count; i++) {
+		const struct wr_budget *budget = budgets.items[i];
 
-		if (!wr_patterns_match(&budget->meter.tools, c->action->name) ||
-		    !has_scope(c, budget))
+		if (!has_scope(c, budget))
 			continue;
 		if (budget->meter.counts) {
 			check_fits(c, budget, &one, &budget->count);

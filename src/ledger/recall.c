@@ -19,14 +19,14 @@ static void *allocate(struct wr_recall *recall, size_t count, size_t size)
 
 static void recall_spending(struct wr_recall *recall)
 {
-	const struct wr_policy *policy = recall->policy;
 	struct wr_facts *facts = &recall->facts;
+	struct wr_budget_list budgets;
 
-	for (size_t i = 0; i < policy->budget_count; i++) {
-		const struct wr_budget *budget = &policy->budgets[i];
+	wr_tables_note(&recall->tables, wr_budgets_covering(&budgets, recall->tables.arena,
+							    recall->policy, recall->entry->tool));
+	for (size_t i = 0; i < budgets.count; i++) {
+		const struct wr_budget *budget = budgets.items[i];
 
-		if (!wr_patterns_match(&budget->meter.tools, recall->entry->tool))
-			continue;
 		facts->spending = wr_arena_extend(recall->tables.arena, facts->spending,
 						  facts->spending_count, sizeof(*facts->spending));
 		if (facts->spending == NULL) {

@@ -40,4 +40,13 @@ json_t *wr_meter_to_json(const struct wr_meter *meter);
 int wr_meter_from_json(struct wr_meter *out, struct wr_arena *arena, const char *id,
 		       const json_t *json);
 
+struct wr_budget_list {
+	const struct wr_budget **items;
+	size_t count;
+};
+
+/* The budgets that an action is charged to, in the policy's order. The arena owns the list. */
+int wr_budgets_covering(struct wr_budget_list *out, struct wr_arena *arena,
+			const struct wr_policy *policy, const char *action);
+
 #endif

@@ -123,7 +123,7 @@ def test_each_rule_that_reads_an_ambiguous_argument_is_named(blank):
     rules += '@id("second") forbid (principal, action, resource) when { context.args has total };'
     blank.apply(policy(rules))
     decision = blank.decide(pay(args={"Total": 1}))
-    findings = blank.json("explain", decision["id"])["findings"]
+    findings = blank.run("explain", "--json", decision["id"]).json["findings"]
     assert [finding["rule"] for finding in findings] == ["first", "second"]
 
 

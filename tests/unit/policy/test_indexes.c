@@ -3,6 +3,7 @@
 
 #include "base/time.h"
 #include "gate/rule_request.h"
+#include "policy/budget.h"
 
 #define PICK(choices) (choices)[below(WR_COUNT(choices))]
 
@@ -127,6 +128,43 @@ static void an_exact_tool_wins_and_then_the_longest_and_earliest_pattern(void **
 			assert_true(wr_text_equal(wr_policy_tool_for(policy, action)->name,
 						  find_tool_slowly(&names, action)));
 		}
+		wr_arena_reset(&arena);
+	}
+}
+
+static void compare_budgets(const struct wr_policy *policy, const char *action)
+{
+	struct wr_budget_list covering;
+	size_t count = 0;
+
+	assert_ok(wr_budgets_covering(&covering, &arena, policy, action));
+	for (size_t i = 0; i < policy->budget_count; i++) {
+		if (!wr_patterns_match(&policy->budgets[i].meter.tools, action))
+			continue;
+		assert_true(count < covering.count);
+		assert_ptr_equal(covering.items[count++], &policy->budgets[i]);
+	}
+	assert_int_equal(covering.count, count);
+}
+
+static void each_budget_that_covers_an_action_is_listed_once_in_order(void **state UNUSED)
+{
+	for (size_t round = 0; round < 60; round++) {
+		struct wr_buffer text = {.arena = &arena};
+
+		wr_buffer_text(&text, "version: 1\ntools: {\"*\": {}}\nbudgets:\n");
+		for (size_t i = 0; i < round % 20; i++) {
+			wr_buffer_printf(&text, "  b%zu: {window: 1h, count: 5, %stools: [", i,
+					 below(2) == 0 ? "amount: 5 USD, " : "");
+			for (size_t count = 1 + below(4); count > 0; count--)
+				wr_buffer_printf(&text, "\"%s\", ", make_text(1, true));
+			wr_buffer_text(&text, "]}\n");
+		}
+
+		const struct wr_policy *policy = load(&text);
+
+		for (size_t i = 0; i < 50; i++)
+			compare_budgets(policy, make_text(1, false));
 		wr_arena_reset(&arena);
 	}
 }
@@ -324,6 +362,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		seeded_test(a_matcher_finds_each_pattern_that_matches_once),
 		seeded_test(an_exact_tool_wins_and_then_the_longest_and_earliest_pattern),
+		seeded_test(each_budget_that_covers_an_action_is_listed_once_in_order),
 		seeded_test(chosen_rules_on_a_partial_request_decide_as_all_on_a_whole_one),
 		seeded_test(a_list_holds_each_argument_of_its_rules_once),
 	};
