@@ -1,10 +1,10 @@
 # The manual pages, and what `make install` installs. The prefix is chosen when installing.
 include(GNUInstallDirs)
 
-# write-manual reads the program's own table of commands.
+# write-manual reads the program's own table of commands, and links every library outright.
 file(GLOB manual_sources CONFIGURE_DEPENDS man/*.c)
 add_executable(write-manual EXCLUDE_FROM_ALL ${manual_sources}
-               "$<FILTER:$<TARGET_OBJECTS:warrant>,EXCLUDE,/cli/main\\.c\\.o$>")
+               "$<FILTER:$<TARGET_OBJECTS:warrant>,EXCLUDE,/cli/(main|lazy/[a-z]+)\\.c\\.o$>")
 target_link_libraries(write-manual PRIVATE libwarrant)
 
 if(WARRANT_CHECKED)

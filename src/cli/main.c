@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "cli/cli.h"
+#include "cli/lazy/lazy.h"
 #include "cli/memory.h"
 #include "cli/output.h"
 
@@ -18,10 +19,13 @@ static int run(struct cli *cli, int count, char **arguments)
 		cli_help(cli);
 		return WR_OK;
 	}
-	if (cli->command != NULL)
-		return cli->command->run(cli);
-	cli_help(cli);
-	return wr_fail(WR_INVALID, "name a command");
+	if (cli->command == NULL) {
+		cli_help(cli);
+		return wr_fail(WR_INVALID, "name a command");
+	}
+	if (cli->command->failure_exit != 0)
+		cli_lazy_set_failure_exit(cli->command->failure_exit);
+	return cli->command->run(cli);
 }
 
 int main(int count, char **arguments)
