@@ -8,7 +8,7 @@ if(WARRANT_FUZZ)
   set(wanted
       "src/(base|cedar|tlog|inspect|policy|gate|import)/"
       "src/ledger/(entry|warrant)\\.c"
-      "src/net/(http_client|lines|sse)\\.c"
+      "src/net/(lines|sse|url)\\.c"
       "src/foundry/(classify|draft|intake|surface)"
       "src/reconcile/(books|credits|likeness|read|settings|table|terms)"
       "src/browse/(origins|page/words|parts|postcondition|schema)\\.c"

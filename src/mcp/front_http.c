@@ -263,7 +263,7 @@ int wr_mcp_http_start(struct wr_mcp_gateway *gateway)
 
 	if (status != WR_OK)
 		return status;
-	if (gateway->options.token == NULL && !wr_mcp_is_loopback(origin)) {
+	if (gateway->options.token == NULL && !wr_origin_is_loopback(origin)) {
 		close(listener);
 		return wr_fail(WR_INVALID, "to listen beyond loopback, set WARRANT_MCP_TOKEN to a "
 					   "secret that clients must present");

@@ -9,7 +9,6 @@
 /* http_access.c: 0, or the HTTP status to refuse a request with, and this thread's message. */
 unsigned wr_mcp_http_check_access(const struct wr_mcp_gateway *gateway,
 				  struct MHD_Connection *connection);
-bool wr_mcp_is_loopback(const char *authority);
 const char *wr_mcp_http_header(struct MHD_Connection *connection, const char *name);
 
 /* http_reply.c: takes over `message`. It and `session_id` may be null. */

@@ -31,6 +31,15 @@ int wr_mcp_new_token(char out[WR_MCP_TOKEN_SIZE])
 	return status;
 }
 
+static bool has_http_upstream(const struct wr_mcp_options *options)
+{
+	for (size_t i = 0; i < options->server_count; i++) {
+		if (options->servers[i].url != NULL)
+			return true;
+	}
+	return false;
+}
+
 int wr_mcp_start(struct wr_mcp_gateway **out, const struct wr_mcp_options *options)
 {
 	struct wr_mcp_gateway *gateway = calloc(1, sizeof(*gateway));
@@ -40,7 +49,7 @@ int wr_mcp_start(struct wr_mcp_gateway **out, const struct wr_mcp_options *optio
 	gateway->options = *options;
 	pthread_mutex_init(&gateway->lock, NULL);
 
-	int status = wr_http_client_new(&gateway->http);
+	int status = has_http_upstream(options) ? wr_http_client_new(&gateway->http) : WR_OK;
 
 	if (status == WR_OK)
 		status = options->listen != NULL ? wr_mcp_http_start(gateway)

@@ -1,6 +1,4 @@
 /* Who may reach the HTTP front. Whoever does acts as the gateway's actor. */
-#include <arpa/inet.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/crypto.h"
@@ -9,28 +7,6 @@
 const char *wr_mcp_http_header(struct MHD_Connection *connection, const char *name)
 {
 	return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
-}
-
-/* `authority` is HOST or HOST:PORT, after a scheme or not. */
-bool wr_mcp_is_loopback(const char *authority)
-{
-	const char *scheme_end = strstr(authority, "://");
-	struct in_addr address;
-	char host[64];
-
-	if (scheme_end != NULL)
-		authority = scheme_end + 3;
-
-	size_t length = wr_text_after(authority, "[::1]") != NULL ? 5 : strcspn(authority, ":");
-	const char *port = authority + length;
-	int64_t number = 0;
-
-	if (port[0] != '\0' && (port[0] != ':' || !wr_text_to_count(&number, port + 1)))
-		return false;
-	snprintf(host, sizeof(host), "%.*s", (int)length, authority);
-	if (inet_pton(AF_INET, host, &address) == 1)
-		return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-	return wr_text_equal_folded(host, "localhost") || wr_text_equal(host, "[::1]");
 }
 
 static bool has_token(struct MHD_Connection *connection, const char *token)
@@ -54,13 +30,13 @@ unsigned wr_mcp_http_check_access(const struct wr_mcp_gateway *gateway,
 	const char *origin = wr_mcp_http_header(connection, "Origin");
 	const char *host = wr_mcp_http_header(connection, "Host");
 
-	if (origin != NULL && !wr_mcp_is_loopback(origin))
+	if (origin != NULL && !wr_origin_is_loopback(origin))
 		return wr_fail(MHD_HTTP_FORBIDDEN, "pages of this origin may not use the gateway");
 	if (token != NULL && !has_token(connection, token))
 		return wr_fail(MHD_HTTP_UNAUTHORIZED, "the gateway needs its bearer token");
 
 	/* A page can have its own name resolve to loopback. */
-	if (token == NULL && (host == NULL || !wr_mcp_is_loopback(host)))
+	if (token == NULL && (host == NULL || !wr_origin_is_loopback(host)))
 		return wr_fail(MHD_HTTP_FORBIDDEN, "the Host header must name loopback");
 	return 0;
 }

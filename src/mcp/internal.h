@@ -15,7 +15,7 @@
 
 struct wr_mcp_gateway {
 	struct wr_mcp_options options;
-	struct wr_http_client *http;
+	struct wr_http_client *http; /* null if no upstream has a URL */
 	atomic_bool stopping;
 	_Atomic int64_t input_ended; /* when the stdio client hung up, or 0 */
 	atomic_int call_count;

@@ -49,13 +49,13 @@ void wr_mcp_mailbox_put(struct wr_mcp_mailbox *mailbox, json_t *message)
 {
 	bool is_response = json_object_get(message, "method") == NULL;
 
-	if (mailbox != NULL) {
+	if (mailbox != NULL && message != NULL) {
 		pthread_mutex_lock(&mailbox->lock);
 		if (!mailbox->closed &&
 		    (is_response || json_array_size(mailbox->messages) < CAPACITY))
 			json_array_append(mailbox->messages, message);
-		pthread_cond_broadcast(&mailbox->changed);
 		pthread_mutex_unlock(&mailbox->lock);
+		pthread_cond_broadcast(&mailbox->changed);
 	}
 	json_decref(message);
 }

@@ -1,12 +1,12 @@
 #include "net/http_client.h"
 
-#include <arpa/inet.h>
 #include <curl/curl.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "base/time.h"
+#include "net/departure.h"
 
 #define SPARE_HANDLES 16
 #define CONNECT_TIMEOUT_SECONDS 10L
@@ -20,6 +20,7 @@ struct wr_http_client {
 struct transfer {
 	CURL *handle;
 	const struct wr_http_request *request;
+	struct wr_departure departure;
 	int status;
 };
 
@@ -111,38 +112,6 @@ static size_t on_header(char *line, size_t size, size_t count, void *context)
 	return size * count;
 }
 
-/* libcurl reconnects when a kept connection dies, so a refusal may follow bytes that did leave. */
-static bool sent_nothing(CURL *handle, CURLcode result)
-{
-	long sent = 1;
-
-	curl_easy_getinfo(handle, CURLINFO_REQUEST_SIZE, &sent);
-	return sent == 0 &&
-	       (result == CURLE_COULDNT_CONNECT || result == CURLE_COULDNT_RESOLVE_HOST);
-}
-
-bool wr_host_is_loopback(const char *host)
-{
-	struct in_addr address;
-
-	if (inet_pton(AF_INET, host, &address) == 1)
-		return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-	return wr_text_equal_folded(host, "localhost") || wr_text_equal(host, "[::1]");
-}
-
-bool wr_url_is_loopback(const char *url)
-{
-	CURLU *parts = curl_url();
-	char *host = NULL;
-	bool loopback = curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
-			curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
-			wr_host_is_loopback(host);
-
-	curl_free(host);
-	curl_url_cleanup(parts);
-	return loopback;
-}
-
 static CURLcode perform(struct transfer *transfer, const struct curl_slist *headers)
 {
 	const struct wr_http_request *request = transfer->request;
@@ -151,6 +120,8 @@ static CURLcode perform(struct transfer *transfer, const struct curl_slist *head
 
 	if (result == CURLE_OK)
 		result = curl_easy_setopt(handle, CURLOPT_URL, request->url);
+	if (result == CURLE_OK)
+		result = wr_departure_watch(&transfer->departure, handle);
 
 	/* A proxy from the environment would see the key, and its loopback is another machine's. */
 	if (result == CURLE_OK && wr_url_is_loopback(request->url))
@@ -177,8 +148,6 @@ static CURLcode perform(struct transfer *transfer, const struct curl_slist *head
 	curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
 	curl_easy_setopt(handle, CURLOPT_HEADERFUNCTION, on_header);
 	curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
-	curl_easy_setopt(handle, CURLOPT_FRESH_CONNECT, request->once ? 1L : 0L);
-	curl_easy_setopt(handle, CURLOPT_FORBID_REUSE, request->once ? 1L : 0L);
 	curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, on_progress);
 	curl_easy_setopt(handle, CURLOPT_XFERINFODATA, transfer);
 
@@ -215,7 +184,7 @@ static int64_t certificate_expiry(CURL *handle)
 int wr_http_send(long *http_status, struct wr_http_client *client,
 		 const struct wr_http_request *request)
 {
-	struct transfer transfer = {borrow_handle(client), request};
+	struct transfer transfer = {borrow_handle(client), request, {.once = request->once}};
 	struct curl_slist *headers = NULL;
 	CURLcode result = CURLE_OK;
 
@@ -233,7 +202,7 @@ int wr_http_send(long *http_status, struct wr_http_client *client,
 	if (request->retry_after != NULL)
 		*request->retry_after = retry_after(transfer.handle);
 	if (request->unsent != NULL)
-		*request->unsent = sent_nothing(transfer.handle, result);
+		*request->unsent = !transfer.departure.may_have_left;
 	if (request->certificate_expiry != NULL)
 		*request->certificate_expiry = certificate_expiry(transfer.handle);
 	if (request->distrusted != NULL)
@@ -244,43 +213,9 @@ int wr_http_send(long *http_status, struct wr_http_client *client,
 
 	if (transfer.status != WR_OK || result == CURLE_OK)
 		return transfer.status;
+	if (transfer.departure.stopped_repeat)
+		return wr_fail(WR_UNAVAILABLE, "the connection ended before the response");
 	if (result == CURLE_ABORTED_BY_CALLBACK)
 		return wr_fail(WR_UNAVAILABLE, "the request was abandoned");
 	return wr_fail(WR_UNAVAILABLE, "%s", curl_easy_strerror(result));
-}
-
-int wr_url_origin(const char **out, struct wr_arena *arena, const char *url)
-{
-	CURLU *parts = curl_url();
-	char *scheme = NULL;
-	char *host = NULL;
-	char *port = NULL;
-	bool is_http = curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
-		       curl_url_get(parts, CURLUPART_SCHEME, &scheme, 0) == CURLUE_OK &&
-		       curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
-		       (wr_text_equal(scheme, "http") || wr_text_equal(scheme, "https"));
-	struct wr_buffer origin = {.arena = arena};
-
-	if (is_http)
-		wr_buffer_printf(&origin, "%s://%s", scheme, host);
-	if (is_http && curl_url_get(parts, CURLUPART_PORT, &port, 0) == CURLUE_OK)
-		wr_buffer_printf(&origin, ":%s", port);
-	curl_free(port);
-	curl_free(host);
-	curl_free(scheme);
-	curl_url_cleanup(parts);
-	if (!is_http)
-		return wr_fail(WR_INVALID, "that is not an http:// or https:// URL");
-	return wr_buffer_finish(out, &origin);
-}
-
-void wr_url_add(struct wr_buffer *url, const char *text)
-{
-	char *escaped = curl_easy_escape(NULL, text, 0);
-
-	if (escaped == NULL)
-		url->failed = true;
-	else
-		wr_buffer_text(url, escaped);
-	curl_free(escaped);
 }

@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "base/buffer.h"
 #include "base/texts.h"
+#include "net/url.h"
 
 /* Threads may share a client. */
 struct wr_http_client;
@@ -29,9 +29,9 @@ struct wr_http_request {
 	void (*header)(void *context, const char *line, size_t length);
 	/* Is asked about once a second. True ends the request as WR_UNAVAILABLE. */
 	bool (*is_abandoned)(void *context);
-	/* Is set to whether the request failed with no connection made, so that nothing left. */
+	/* Is set to whether no byte of the request can have left. */
 	bool *unsent;
-	/* Uses a connection of its own: libcurl sends a request again when a kept one dies. */
+	/* Never sends the request a second time, as libcurl otherwise may; see net/departure.h. */
 	bool once;
 	/* A PEM file of the only authorities to trust, in place of the system's. */
 	const char *ca_file;
@@ -54,15 +54,5 @@ int wr_http_send(long *http_status, struct wr_http_client *client,
  * includes those made on its behalf, as by a remote client. The flag must outlive the thread.
  */
 void wr_http_abandon_when(const atomic_bool *flag);
-
-/* "https://host:port", without the parts that may be secret. WR_INVALID unless it is HTTP(S). */
-int wr_url_origin(const char **out, struct wr_arena *arena, const char *url);
-
-/* For a host as a URL spells it, so with brackets round an IPv6 address. */
-bool wr_host_is_loopback(const char *host);
-bool wr_url_is_loopback(const char *url);
-
-/* Adds text to a URL as one path segment or query value. */
-void wr_url_add(struct wr_buffer *url, const char *text);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/time.h"
+#include "net/departure.h"
 
 #define CONNECT_TIMEOUT_SECONDS 10L
 #define MOST_HEADER_BYTES (32 * 1024)
@@ -11,23 +12,10 @@
 struct transfer {
 	struct wr_once_response *response;
 	const struct wr_once_request *request;
+	struct wr_departure departure;
 	size_t header_bytes;
 	bool too_large;
 };
-
-/* Runs when the connection is up, TLS included, and the request is about to be written. */
-static int on_connected(void *context, char *remote, char *local, int remote_port, int local_port)
-{
-	struct wr_once_response *response = context;
-	bool is_repeat = response->may_have_arrived;
-
-	(void)remote;
-	(void)local;
-	(void)remote_port;
-	(void)local_port;
-	response->may_have_arrived = true;
-	return is_repeat ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
-}
 
 static size_t on_header(char *bytes, size_t size, size_t count, void *context)
 {
@@ -103,10 +91,6 @@ static bool set_behaviour(CURL *handle, struct transfer *transfer)
 		curl_easy_setopt(handle, CURLOPT_NOBODY, 1L);
 	if (request->ca_file != NULL)
 		curl_easy_setopt(handle, CURLOPT_CAPATH, NULL);
-
-	/* Over HTTP/2, libcurl would also send again after a refused stream. */
-	curl_easy_setopt(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-	curl_easy_setopt(handle, CURLOPT_FORBID_REUSE, 1L);
 	curl_easy_setopt(handle, CURLOPT_PATH_AS_IS, 1L);
 	curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, CONNECT_TIMEOUT_SECONDS);
@@ -115,10 +99,7 @@ static bool set_behaviour(CURL *handle, struct transfer *transfer)
 	curl_easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
 	curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, on_body);
 	curl_easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
-	curl_easy_setopt(handle, CURLOPT_PREREQDATA, transfer->response);
-
-	/* Without this one, a request that was sent would pass for one that was not. */
-	return curl_easy_setopt(handle, CURLOPT_PREREQFUNCTION, on_connected) == CURLE_OK;
+	return wr_departure_watch(&transfer->departure, handle) == CURLE_OK;
 }
 
 static int keep_headers(struct wr_once_response *out, struct wr_arena *arena, CURL *handle)
@@ -140,7 +121,7 @@ static int keep_headers(struct wr_once_response *out, struct wr_arena *arena, CU
 int wr_http_send_once(struct wr_once_response *out, struct wr_arena *arena,
 		      const struct wr_once_request *request)
 {
-	struct transfer transfer = {out, request};
+	struct transfer transfer = {out, request, {.once = true}};
 	CURL *handle = curl_easy_init();
 
 	*out = (struct wr_once_response){.body = {.arena = arena}};
@@ -151,6 +132,7 @@ int wr_http_send_once(struct wr_once_response *out, struct wr_arena *arena,
 
 	CURLcode result = curl_easy_perform(handle);
 
+	out->may_have_arrived = transfer.departure.may_have_left;
 	out->timed_out = result == CURLE_OPERATION_TIMEDOUT;
 	curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &out->status);
 	if (transfer.too_large)

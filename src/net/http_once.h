@@ -1,7 +1,7 @@
 /*
- * An HTTP request that must not be sent twice. libcurl sends a request again when a kept
- * connection turns out to be dead, so each of these has a connection of its own. It follows no
- * redirect. Call curl_global_init() first; after that, any thread may send.
+ * An HTTP request that must not be sent twice, with its whole response in memory. It has a
+ * connection of its own and follows no redirect. Call curl_global_init() first; after that, any
+ * thread may send.
  */
 #ifndef WR_NET_HTTP_ONCE_H
 #define WR_NET_HTTP_ONCE_H

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/time.h"
@@ -77,27 +78,22 @@ void wr_line_reader_free(struct wr_line_reader *reader)
 	wr_arena_free(&reader->arena);
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t length, int64_t patience)
+/* In one write where it fits, since each one wakes the reader. */
+bool wr_line_write(int descriptor, const char *text, int64_t patience)
 {
 	struct pollfd writable = {descriptor, POLLOUT};
 	int milliseconds = patience > 0 ? (int)(patience / WR_MILLISECOND) : -1;
+	size_t length = strlen(text);
 
-	while (length > 0) {
-		ssize_t written = write(descriptor, bytes, length);
+	for (size_t done = 0; done <= length;) {
+		const struct iovec rest[] = {{(char *)text + done, length - done}, {"\n", 1}};
+		ssize_t written = writev(descriptor, rest, 2);
 
-		if (written >= 0) {
-			bytes += written;
-			length -= (size_t)written;
-			continue;
-		}
-		if ((errno != EAGAIN && errno != EINTR) || poll(&writable, 1, milliseconds) == 0)
+		if (written >= 0)
+			done += (size_t)written;
+		else if ((errno != EAGAIN && errno != EINTR) ||
+			 poll(&writable, 1, milliseconds) == 0)
 			return false;
 	}
 	return true;
-}
-
-bool wr_line_write(int descriptor, const char *text, int64_t patience)
-{
-	return write_all(descriptor, text, strlen(text), patience) &&
-	       write_all(descriptor, "\n", 1, patience);
 }
