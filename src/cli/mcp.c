@@ -7,6 +7,7 @@
 #include "base/crypto.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/stop.h"
 #include "cli/tls.h"
 #include "mcp/gateway.h"
 
@@ -100,18 +101,13 @@ static void say_address(const struct cli *cli, const char *url)
 
 static int run_gateway(struct cli *cli)
 {
-	const struct timespec interval = {.tv_nsec = 100L * 1000 * 1000};
 	struct wr_mcp_gateway *gateway = NULL;
 	struct wr_mcp_options options;
-	sigset_t stops;
 
-	/* Blocked before any thread starts, so that only the loop below receives them. */
-	sigemptyset(&stops);
-	sigaddset(&stops, SIGINT);
-	sigaddset(&stops, SIGTERM);
+	/* With a certificate, SIGHUP has it read again. */
 	if (cli_option(cli, "tls-cert") == NULL)
-		sigaddset(&stops, SIGHUP);
-	sigprocmask(SIG_BLOCK, &stops, NULL);
+		cli_stop_on_hangup();
+	cli_hold_stops();
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGCHLD, SIG_DFL);
 
@@ -123,7 +119,7 @@ static int run_gateway(struct cli *cli)
 		return status;
 	if (options.listen != NULL)
 		say_address(cli, wr_mcp_url(gateway));
-	while (wr_mcp_tend(gateway) && sigtimedwait(&stops, NULL, &interval) < 0)
+	while (wr_mcp_tend(gateway) && !cli_await_stop())
 		cli_tls_tend(cli, cli_log);
 	wr_mcp_stop(gateway);
 	return WR_OK;

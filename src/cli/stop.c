@@ -3,6 +3,8 @@
 #include <signal.h>
 #include <stddef.h>
 
+static bool hangup_stops;
+
 static sigset_t stops(void)
 {
 	sigset_t set;
@@ -10,7 +12,14 @@ static sigset_t stops(void)
 	sigemptyset(&set);
 	sigaddset(&set, SIGINT);
 	sigaddset(&set, SIGTERM);
+	if (hangup_stops)
+		sigaddset(&set, SIGHUP);
 	return set;
+}
+
+void cli_stop_on_hangup(void)
+{
+	hangup_stops = true;
 }
 
 void cli_hold_stops(void)

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* Makes SIGHUP one of them. Call it before cli_hold_stops(). */
+void cli_stop_on_hangup(void);
+
 /* Call before any thread starts, so that only cli_await_stop() receives them. */
 void cli_hold_stops(void);
 

@@ -44,7 +44,7 @@ void cli_tls_tend(const struct cli *cli, void (*log)(const char *message))
 
 void cli_tls_warn(const char *url, void (*log)(const char *message))
 {
-	if (!wr_tls_is_on() && !wr_url_is_loopback(url))
+	if (!wr_tls_is_on() && !wr_origin_is_loopback(url))
 		log("warning: this is plain HTTP beyond loopback, so the network can read keys and "
 		    "forge answers; give --tls-cert and --tls-key, or keep a TLS proxy in front");
 }

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -59,14 +60,19 @@ int wr_memo_save(struct wr_arena *arena, const char *folder, const struct wr_eve
 		 const json_t *memo)
 {
 	char *path = locate(arena, folder, event);
+	const char *text = NULL;
 
-	if (path == NULL || memo == NULL)
+	if (path == NULL || memo == NULL || wr_json_canonical(&text, arena, memo) != WR_OK)
 		return wr_no_memory();
-	wr_make_parents(path, 0700);
-	sweep(folder);
+	if (access(folder, F_OK) != 0)
+		wr_make_parents(path, 0700);
+
+	/* A sweep looks at every memo, so only one save in sixteen pays for it. */
+	if (path[strlen(path) - 1] == '0')
+		sweep(folder);
 
 	int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
-	bool saved = descriptor >= 0 && json_dumpfd(memo, descriptor, JSON_COMPACT) == 0;
+	bool saved = descriptor >= 0 && dprintf(descriptor, "%s", text) >= 0;
 
 	if (descriptor >= 0 && close(descriptor) != 0)
 		saved = false;
