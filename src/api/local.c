@@ -12,6 +12,7 @@
 struct local {
 	struct wr_client client;
 	struct wr_plane *plane;
+	bool is_embedded; /* a host's threads may have small stacks, and signals of their own */
 };
 
 static void on_done(struct wr_call *call)
@@ -51,6 +52,11 @@ static bool is_write(const struct wr_call *call)
 	return call->operation->handler->access == WR_WRITE;
 }
 
+static bool wrote_here(struct local *local, struct wr_call *first)
+{
+	return !local->is_embedded && is_write(first) && wr_plane_write_here(local->plane, first);
+}
+
 /* Links the writes at the start of the list into one batch, and returns how many calls that is. */
 static size_t link_batch(struct wr_call *const *calls, size_t count)
 {
@@ -74,7 +80,9 @@ static int run(struct wr_client *client, struct wr_call *const *calls, size_t co
 	for (size_t i = 0; i < count; i++) {
 		if (i == submitted && i < prepared) {
 			submitted += link_batch(calls + i, prepared - i);
-			submit_and_wait((struct local *)client, calls[i], calls[submitted - 1]);
+			if (!wrote_here((struct local *)client, calls[i]))
+				submit_and_wait((struct local *)client, calls[i],
+						calls[submitted - 1]);
 		}
 		if (calls[i]->status != WR_OK)
 			return wr_fail(calls[i]->status, "%s", calls[i]->detail);
@@ -115,7 +123,12 @@ int wr_open_database(struct wr_client **out, const char *state, const char *data
 	*out = NULL;
 	if (state == NULL)
 		return wr_fail(WR_INVALID, "wr_open() needs a state folder");
-	return wr_open_local(out, &(struct wr_site){state, database}, tenant, false);
+
+	int status = wr_open_local(out, &(struct wr_site){state, database}, tenant, false);
+
+	if (status == WR_OK)
+		((struct local *)*out)->is_embedded = true;
+	return status;
 }
 
 int wr_open(struct wr_client **out, const char *state, const char *tenant)

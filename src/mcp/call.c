@@ -3,7 +3,7 @@
 
 #include "mcp/internal.h"
 
-#define MOST_CALLS 128
+#define MOST_CALLS WR_MCP_CREW_SIZE
 
 static pthread_mutex_t *lock_of(const struct wr_mcp_call *call)
 {
@@ -126,7 +126,7 @@ static void retire(struct wr_mcp_call *call)
 	wr_mcp_session_release(session);
 }
 
-static void *run(void *context)
+static void run(void *context)
 {
 	struct wr_mcp_call *call = context;
 	json_t *response = call->method->handle(call);
@@ -136,7 +136,6 @@ static void *run(void *context)
 					"warrant: the request was cut short, and may have run");
 	wr_mcp_call_answer(call, response);
 	retire(call);
-	return NULL;
 }
 
 static int enrol(struct wr_mcp_call *call)
@@ -166,10 +165,10 @@ json_t *wr_mcp_call_start(struct wr_mcp_session *session, const struct wr_mcp_me
 			  const json_t *request, json_t *headers, struct wr_mcp_mailbox *outlet)
 {
 	struct wr_mcp_call *call = calloc(1, sizeof(*call));
-	pthread_t thread;
 
 	if (call == NULL)
 		return wr_mcp_error(WR_MCP_INTERNAL_ERROR, "warrant: out of memory");
+	call->job = (struct wr_mcp_job){run, call};
 	call->session = session;
 	call->method = method;
 	call->serial = ++session->gateway->last_serial;
@@ -188,10 +187,9 @@ json_t *wr_mcp_call_start(struct wr_mcp_session *session, const struct wr_mcp_me
 							 : WR_MCP_INTERNAL_ERROR,
 				    "warrant: %s", wr_error_message());
 	}
-	if (pthread_create(&thread, NULL, run, call) != 0) {
+	if (!wr_mcp_crew_start(&session->gateway->crew, &call->job)) {
 		retire(call);
 		return wr_mcp_error(WR_MCP_INTERNAL_ERROR, "warrant: cannot start a thread");
 	}
-	pthread_detach(thread);
 	return NULL;
 }

@@ -48,6 +48,7 @@ int wr_mcp_start(struct wr_mcp_gateway **out, const struct wr_mcp_options *optio
 		return wr_no_memory();
 	gateway->options = *options;
 	pthread_mutex_init(&gateway->lock, NULL);
+	wr_mcp_crew_init(&gateway->crew);
 
 	int status = has_http_upstream(options) ? wr_http_client_new(&gateway->http) : WR_OK;
 
@@ -82,6 +83,7 @@ void wr_mcp_stop(struct wr_mcp_gateway *gateway)
 		wr_time_sleep(10 * WR_MILLISECOND);
 	wr_mcp_http_stop(gateway);
 	wr_mcp_stdio_stop(gateway);
+	wr_mcp_crew_close(&gateway->crew);
 	wr_http_client_free(gateway->http);
 	json_decref(gateway->own_pins);
 	free(gateway);

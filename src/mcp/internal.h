@@ -3,11 +3,12 @@
  *
  * A front (stdio or HTTP) reads a client's message and hands it to a session, with an outlet: the
  * mailbox for whatever answers it. A session has a link to each upstream. Each request becomes a
- * call, which runs on a thread of its own from the proposal to the receipt.
+ * call, which has a thread to itself from the proposal to the receipt.
  */
 #ifndef WR_MCP_INTERNAL_H
 #define WR_MCP_INTERNAL_H
 
+#include "mcp/crew.h"
 #include "mcp/gateway.h"
 #include "mcp/link.h"
 
@@ -16,6 +17,7 @@
 struct wr_mcp_gateway {
 	struct wr_mcp_options options;
 	struct wr_http_client *http; /* null if no upstream has a URL */
+	struct wr_mcp_crew crew;     /* runs the calls */
 	atomic_bool stopping;
 	_Atomic int64_t input_ended; /* when the stdio client hung up, or 0 */
 	atomic_int call_count;
@@ -67,6 +69,7 @@ struct wr_mcp_session {
 
 struct wr_mcp_call {
 	struct wr_arena arena;
+	struct wr_mcp_job job;
 	struct wr_mcp_session *session;
 	const struct wr_mcp_method *method;
 	int64_t serial;

@@ -1,5 +1,7 @@
 #include "mcp/wire.h"
 
+#include <string.h>
+
 #include "base/json_load.h"
 #include "base/json_write.h"
 #include "mcp/message.h"
@@ -12,10 +14,28 @@ static int add_text(const char *text, size_t length, void *out)
 	return 0;
 }
 
-static void write_string(struct wr_buffer *out, const json_t *string)
+static bool is_plain_ascii(const char *text, size_t length)
 {
+	for (size_t i = 0; i < length; i++) {
+		if (text[i] == '\0' || (unsigned char)text[i] > 0x7f)
+			return false;
+	}
+	return true;
+}
+
+/* Only jansson's writer escapes all that is not ASCII, and it is much the slower. */
+static void write_string(struct wr_buffer *out, const char *text, size_t length)
+{
+	if (is_plain_ascii(text, length)) {
+		wr_json_write_string(out, text);
+		return;
+	}
+
+	json_t *string = json_stringn(text, length);
+
 	if (json_dump_callback(string, add_text, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII) != 0)
 		out->failed = true;
+	json_decref(string);
 }
 
 static void write_object(struct wr_buffer *out, json_t *object)
@@ -26,13 +46,10 @@ static void write_object(struct wr_buffer *out, json_t *object)
 
 	wr_buffer_char(out, '{');
 	json_object_foreach (object, name, member) {
-		json_t *key = json_string(name);
-
 		wr_buffer_text(out, separator);
-		write_string(out, key);
+		write_string(out, name, strlen(name));
 		wr_buffer_char(out, ':');
 		write_value(out, member);
-		json_decref(key);
 		separator = ",";
 	}
 	wr_buffer_char(out, '}');
@@ -55,7 +72,7 @@ static void write_value(struct wr_buffer *out, const json_t *value)
 	else if (json_is_array(value))
 		write_array(out, value);
 	else if (json_is_string(value))
-		write_string(out, value);
+		write_string(out, json_string_value(value), json_string_length(value));
 	else
 		wr_json_write(out, value);
 }

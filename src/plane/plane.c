@@ -37,7 +37,7 @@ struct wr_plane {
 	struct wr_queue audits; /* reads of the whole ledger, which must not hold up the others */
 	struct wr_queue waits;  /* reads that wait for a review */
 	atomic_bool impatient;
-	struct wr_ledger *writer; /* only the writing thread touches it */
+	struct wr_ledger *writer; /* only the thread whose turn it is to write touches it */
 	struct wr_rates rates;
 
 	pthread_mutex_t lock;  /* for the rest */
@@ -266,6 +266,13 @@ int wr_plane_submit(struct wr_plane *plane, struct wr_call *calls)
 	if (calls->patience_ends != 0)
 		return wr_queue_add(&plane->waits, calls);
 	return wr_queue_add(handler->reads_all ? &plane->audits : &plane->reads, calls);
+}
+
+bool wr_plane_write_here(struct wr_plane *plane, struct wr_call *calls)
+{
+	for (struct wr_call *call = calls; call != NULL; call = call->next)
+		call->tenant = plane->tenant;
+	return wr_queue_work_here(&plane->writes, calls);
 }
 
 /* A head that has not changed is not checked again, so this is what notices lost entries. */

@@ -29,6 +29,12 @@ int wr_plane_prepare(struct wr_call *call);
  */
 int wr_plane_submit(struct wr_plane *plane, struct wr_call *calls);
 
+/*
+ * If no write is running or waiting, commits a list of prepared writes on the calling thread, which
+ * saves waking two. No `done` runs. False if it did nothing.
+ */
+bool wr_plane_write_here(struct wr_plane *plane, struct wr_call *calls);
+
 /* Whether the ledger's head is signed by this folder's secret and matches the entries under it. */
 int wr_plane_check(struct wr_plane *plane);
 

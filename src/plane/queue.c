@@ -15,7 +15,7 @@ static struct wr_call *take(struct wr_queue *queue)
 {
 	pthread_mutex_lock(&queue->lock);
 	queue->idle_count++;
-	while (queue->first == NULL && !queue->closing)
+	while (queue->caller_works || (queue->first == NULL && !queue->closing))
 		pthread_cond_wait(&queue->wake, &queue->lock);
 	queue->idle_count--;
 
@@ -100,6 +100,27 @@ int wr_queue_add(struct wr_queue *queue, struct wr_call *calls)
 	pthread_mutex_unlock(&queue->lock);
 	pthread_cond_signal(&queue->wake);
 	return status;
+}
+
+bool wr_queue_work_here(struct wr_queue *queue, struct wr_call *calls)
+{
+	pthread_mutex_lock(&queue->lock);
+
+	bool is_idle = !queue->caller_works && queue->first == NULL &&
+		       queue->idle_count == queue->thread_count;
+
+	queue->caller_works = queue->caller_works || is_idle;
+	pthread_mutex_unlock(&queue->lock);
+	if (!is_idle)
+		return false;
+
+	queue->work(queue->context, calls);
+	pthread_mutex_lock(&queue->lock);
+	queue->caller_works = false;
+	if (queue->first != NULL)
+		pthread_cond_signal(&queue->wake);
+	pthread_mutex_unlock(&queue->lock);
+	return true;
 }
 
 void wr_queue_close(struct wr_queue *queue)

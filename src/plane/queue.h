@@ -23,6 +23,7 @@ struct wr_queue {
 	pthread_t threads[WR_QUEUE_MAX_THREADS];
 	size_t thread_count;
 	size_t idle_count;
+	bool caller_works;
 	bool closing;
 };
 
@@ -34,6 +35,9 @@ void wr_queue_init(struct wr_queue *queue);
  * was added.
  */
 int wr_queue_add(struct wr_queue *queue, struct wr_call *calls);
+
+/* If the queue is idle, works on the calls in place of its threads, and calls no `done`. */
+bool wr_queue_work_here(struct wr_queue *queue, struct wr_call *calls);
 
 /* Finishes what is waiting, then stops the threads. */
 void wr_queue_close(struct wr_queue *queue);

@@ -43,7 +43,7 @@ def test_local_decisions_and_hooks_need_none_of_them(broken):
     ],
 )
 def test_a_command_names_the_library_that_it_lacks(broken, tmp_path, arguments, library, status):
-    settings = {"WARRANT_KEY": "unused", "HOME": str(tmp_path)}
+    settings = {"WARRANT_KEY": broken.apply().key("enforcer"), "HOME": str(tmp_path)}
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{closed.getsockname()[1]}"
