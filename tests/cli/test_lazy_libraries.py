@@ -48,9 +48,16 @@ def test_a_command_names_the_library_that_it_lacks(broken, tmp_path, arguments, 
         closed.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{closed.getsockname()[1]}"
         words = arguments.format(address=address, folder=tmp_path).split()
-        said = broken.run(*words, stdin=json.dumps(EVENT), expect=status, env=settings)
-    assert f"this command needs {library}; install or repair its package" in said.err
-    assert said.out == ""
+        said = subprocess.run(
+            [USUAL, *words],
+            input=json.dumps(EVENT),
+            cwd=broken.folder,
+            env=broken.env | settings,
+            capture_output=True,
+            text=True,
+        )
+    assert f"this command needs {library}; install or repair its package" in said.stderr
+    assert (said.returncode, said.stdout) == (status, "")
 
 
 def test_a_plain_server_loads_no_client_library(tmp_path):
