@@ -42,7 +42,7 @@ static void read_call(const struct fuzz_input *input)
 	/* With no NUL after it, so that one byte too far is seen. */
 	const unsigned char *bytes =
 		wr_arena_resize(input->arena, (void *)input->bytes, input->length, input->length);
-	struct wr_call call = {CONTRACT, .data = {bytes, input->length}};
+	struct wr_contract_call call = {CONTRACT, .data = {bytes, input->length}};
 	struct wr_effects effects = {.arena = input->arena};
 
 	wr_call_read(&effects, &call);

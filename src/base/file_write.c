@@ -14,6 +14,19 @@ int wr_fail_on_path(const char *path)
 	return wr_fail(WR_UNAVAILABLE, "%s: %s", path, strerror(errno));
 }
 
+int wr_folder_make_above(char *path, mode_t mode)
+{
+	int status = WR_OK;
+
+	for (char *slash = path; status == WR_OK && (slash = strchr(slash + 1, '/')) != NULL;) {
+		*slash = '\0';
+		if (mkdir(path, mode) != 0 && errno != EEXIST)
+			status = wr_fail_on_path(path);
+		*slash = '/';
+	}
+	return status;
+}
+
 int wr_folder_sync(const char *folder)
 {
 	int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -14,6 +14,9 @@
  */
 int wr_file_replace(struct wr_arena *arena, const char *path, const char *text, mode_t mode);
 
+/* Makes the folders above `path` that are missing. It changes `path` only while it runs. */
+int wr_folder_make_above(char *path, mode_t mode);
+
 /* Makes a folder's list of files durable. */
 int wr_folder_sync(const char *folder);
 

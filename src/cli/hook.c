@@ -49,11 +49,11 @@ static int locate(struct wr_hook *hook, struct cli *cli)
 static int answer(const struct wr_hook *hook)
 {
 	const json_t *output = NULL;
-	struct wr_reply reply;
+	struct wr_host_reply reply;
 	int status = wr_hook_before(&reply, hook);
 
 	if (status == WR_OK)
-		status = wr_reply_write(&output, hook->arena, &hook->event, &reply);
+		status = wr_host_reply_write(&output, hook->arena, &hook->event, &reply);
 	if (output != NULL)
 		cli_say_json(output);
 	return status;

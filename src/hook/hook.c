@@ -36,7 +36,7 @@ static const char *digest_of(struct wr_arena *arena, const json_t *args)
 	return wr_arena_string(arena, wr_sha256_hex(digest, text));
 }
 
-static int choose_reply(struct wr_reply *reply, const struct wr_hook *hook,
+static int choose_reply(struct wr_host_reply *reply, const struct wr_hook *hook,
 			const struct wr_passage *passage)
 {
 	const json_t *decision = passage->decision;
@@ -60,7 +60,7 @@ static int choose_reply(struct wr_reply *reply, const struct wr_hook *hook,
 	return WR_OK;
 }
 
-int wr_hook_before(struct wr_reply *out, const struct wr_hook *hook)
+int wr_hook_before(struct wr_host_reply *out, const struct wr_hook *hook)
 {
 	struct wr_passage passage = {hook->client, hook->arena};
 	json_t *proposal = NULL;
@@ -72,7 +72,7 @@ int wr_hook_before(struct wr_reply *out, const struct wr_hook *hook)
 	if (status != WR_OK)
 		return status;
 
-	*out = (struct wr_reply){WR_ANSWER_DENY, wr_door_explain(&passage)};
+	*out = (struct wr_host_reply){WR_ANSWER_DENY, wr_door_explain(&passage)};
 	status = out->reason != NULL ? choose_reply(out, hook, &passage) : wr_no_memory();
 	if (status != WR_OK)
 		return status;

@@ -17,7 +17,7 @@ struct wr_hook {
 };
 
 /* After a failure, the tool must not run. */
-int wr_hook_before(struct wr_reply *out, const struct wr_hook *hook);
+int wr_hook_before(struct wr_host_reply *out, const struct wr_hook *hook);
 int wr_hook_after(const struct wr_hook *hook);
 
 #endif

@@ -160,8 +160,8 @@ int wr_event_read(struct wr_event *out, struct wr_arena *arena, enum wr_host hos
 	return status == WR_OK ? read_folder(out, arena, input) : status;
 }
 
-int wr_reply_write(const json_t **out, struct wr_arena *arena, const struct wr_event *event,
-		   const struct wr_reply *reply)
+int wr_host_reply_write(const json_t **out, struct wr_arena *arena, const struct wr_event *event,
+			const struct wr_host_reply *reply)
 {
 	static const char *const words[] = {"deny", "ask", "allow", "allow"};
 	const char *word = words[reply->answer];

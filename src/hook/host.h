@@ -38,7 +38,7 @@ enum wr_answer {
 	WR_ANSWER_ALLOW, /* they are skipped */
 };
 
-struct wr_reply {
+struct wr_host_reply {
 	enum wr_answer answer;
 	const char *reason;
 	const json_t *args; /* if set, these replace the proposed ones */
@@ -49,7 +49,7 @@ int wr_event_read(struct wr_event *out, struct wr_arena *arena, enum wr_host hos
 		  size_t length);
 
 /* What to print, which is null for nothing. */
-int wr_reply_write(const json_t **out, struct wr_arena *arena, const struct wr_event *event,
-		   const struct wr_reply *reply);
+int wr_host_reply_write(const json_t **out, struct wr_arena *arena, const struct wr_event *event,
+			const struct wr_host_reply *reply);
 
 #endif

@@ -9,7 +9,6 @@
 #include "base/file_write.h"
 #include "base/text.h"
 #include "hook/files.h"
-#include "hook/memo.h"
 #include "inspect/shell.h"
 
 #define MOST_BYTES (8 * 1024 * 1024)
@@ -114,8 +113,10 @@ static int replace(struct wr_arena *arena, const char *path, const json_t *setti
 	free(text);
 	if (file == NULL || parents == NULL)
 		return wr_no_memory();
-	wr_make_parents(parents, 0755);
-	return wr_file_replace(arena, path, file, 0644);
+
+	int status = wr_folder_make_above(parents, 0755);
+
+	return status == WR_OK ? wr_file_replace(arena, path, file, 0644) : status;
 }
 
 int wr_hook_install(struct wr_arena *arena, enum wr_host host, const char *path,

@@ -10,19 +10,11 @@
 
 #include "base/crypto.h"
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/json_write.h"
 #include "base/time.h"
 
 #define MOST_BYTES (2 * 1024 * 1024)
-
-void wr_make_parents(char *path, unsigned mode)
-{
-	for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
-		*slash = '\0';
-		mkdir(path, mode);
-		*slash = '/';
-	}
-}
 
 /* Without an id from the host, the arguments tell one use from another. */
 static char *locate(struct wr_arena *arena, const char *folder, const struct wr_event *event)
@@ -64,8 +56,8 @@ int wr_memo_save(struct wr_arena *arena, const char *folder, const struct wr_eve
 
 	if (path == NULL || memo == NULL || wr_json_canonical(&text, arena, memo) != WR_OK)
 		return wr_no_memory();
-	if (access(folder, F_OK) != 0)
-		wr_make_parents(path, 0700);
+	if (access(folder, F_OK) != 0 && wr_folder_make_above(path, 0700) != WR_OK)
+		return WR_UNAVAILABLE;
 
 	/* A sweep looks at every memo, so only one save in sixteen pays for it. */
 	if (path[strlen(path) - 1] == '0')

@@ -11,7 +11,4 @@ int wr_memo_save(struct wr_arena *arena, const char *folder, const struct wr_eve
 int wr_memo_take(json_t **out, struct wr_arena *arena, const char *folder,
 		 const struct wr_event *event);
 
-/* Makes the folders above `path`. One that cannot be made shows when `path` is opened. */
-void wr_make_parents(char *path, unsigned mode);
-
 #endif

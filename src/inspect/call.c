@@ -21,10 +21,11 @@ struct wr_decimal wr_call_number(const struct wr_abi_value *argument)
 	return wr_word_number(argument->bytes.data, argument->bytes.length);
 }
 
-struct wr_call wr_call_inside(struct wr_effects *effects, const struct wr_call *outer,
-			      const struct wr_abi_value *arguments)
+struct wr_contract_call wr_call_inside(struct wr_effects *effects,
+				       const struct wr_contract_call *outer,
+				       const struct wr_abi_value *arguments)
 {
-	return (struct wr_call){
+	return (struct wr_contract_call){
 		.to = wr_call_address(effects, arguments[0].bytes),
 		.value = wr_call_number(&arguments[1]),
 		.data = arguments[2].bytes,
@@ -33,7 +34,7 @@ struct wr_call wr_call_inside(struct wr_effects *effects, const struct wr_call *
 }
 
 const struct wr_function *wr_function_find(const struct wr_function *list,
-					   const struct wr_call *call)
+					   const struct wr_contract_call *call)
 {
 	uint32_t selector = 0;
 
@@ -49,7 +50,7 @@ const struct wr_function *wr_function_find(const struct wr_function *list,
 }
 
 void wr_function_read(struct wr_effects *effects, const struct wr_function *function,
-		      const struct wr_call *call)
+		      const struct wr_contract_call *call)
 {
 	struct wr_bytes input = {call->data.data + SELECTOR_SIZE,
 				 call->data.length - SELECTOR_SIZE};
@@ -78,7 +79,7 @@ void wr_function_read(struct wr_effects *effects, const struct wr_function *func
 	}
 }
 
-void wr_call_read(struct wr_effects *effects, const struct wr_call *call)
+void wr_call_read(struct wr_effects *effects, const struct wr_contract_call *call)
 {
 	const struct wr_function *function = wr_function_find(wr_token_functions, call);
 

@@ -3,28 +3,29 @@
 
 #define HALF_WORD (WR_WORD_SIZE / 2)
 
-static void execute(struct wr_effects *effects, const struct wr_call *call,
+static void execute(struct wr_effects *effects, const struct wr_contract_call *call,
 		    const struct wr_abi_value *arguments)
 {
-	struct wr_call inner = wr_call_inside(effects, call, arguments);
+	struct wr_contract_call inner = wr_call_inside(effects, call, arguments);
 
 	wr_effects_name(effects, WR_EFFECT_ACCOUNT, call->to);
 	wr_call_read(effects, &inner);
 }
 
-static void execute_tuples(struct wr_effects *effects, const struct wr_call *call,
+static void execute_tuples(struct wr_effects *effects, const struct wr_contract_call *call,
 			   const struct wr_abi_value *arguments)
 {
 	wr_effects_name(effects, WR_EFFECT_ACCOUNT, call->to);
 	for (size_t i = 0; i < arguments[0].count && !wr_effects_full(effects); i++) {
-		struct wr_call inner = wr_call_inside(effects, call, arguments[0].items[i].items);
+		struct wr_contract_call inner =
+			wr_call_inside(effects, call, arguments[0].items[i].items);
 
 		wr_call_read(effects, &inner);
 	}
 }
 
 /* No values at all means that each is zero. */
-static void execute_lists(struct wr_effects *effects, const struct wr_call *call,
+static void execute_lists(struct wr_effects *effects, const struct wr_contract_call *call,
 			  const struct wr_abi_value *arguments)
 {
 	const struct wr_abi_value *targets = &arguments[0];
@@ -42,13 +43,14 @@ static void execute_lists(struct wr_effects *effects, const struct wr_call *call
 		if (values->count > 0)
 			row[1] = values->items[i];
 
-		struct wr_call inner = wr_call_inside(effects, call, row);
+		struct wr_contract_call inner = wr_call_inside(effects, call, row);
 
 		wr_call_read(effects, &inner);
 	}
 }
 
-static void execute_lists_without_values(struct wr_effects *effects, const struct wr_call *call,
+static void execute_lists_without_values(struct wr_effects *effects,
+					 const struct wr_contract_call *call,
 					 const struct wr_abi_value *arguments)
 {
 	struct wr_abi_value lists[] = {arguments[0], {{0}}, arguments[1]};
@@ -70,8 +72,8 @@ void wr_user_operation_set_gas_v6(struct wr_user_operation *operation, struct wr
 }
 
 /* Each word holds two numbers. So does the one after the paymaster's address. */
-void wr_user_operation_unpack_v7(struct wr_user_operation *operation, const unsigned char *limits,
-				 struct wr_decimal before, const unsigned char *fees)
+static void unpack_v7(struct wr_user_operation *operation, const unsigned char *limits,
+		      struct wr_decimal before, const unsigned char *fees)
 {
 	operation->gas[0] = wr_word_number(limits, HALF_WORD);
 	operation->gas[1] = wr_word_number(limits + HALF_WORD, HALF_WORD);
@@ -86,8 +88,8 @@ void wr_user_operation_unpack_v7(struct wr_user_operation *operation, const unsi
 
 void wr_user_operation_read(struct wr_effects *effects, const struct wr_user_operation *operation)
 {
-	struct wr_call call = {operation->sender, .data = operation->call_data,
-			       .depth = operation->depth};
+	struct wr_contract_call call = {operation->sender, .data = operation->call_data,
+					.depth = operation->depth};
 	const char *paymaster = wr_call_address(effects, operation->paymaster);
 
 	wr_effects_name(effects, WR_EFFECT_ACCOUNT, operation->sender);
@@ -102,7 +104,7 @@ void wr_user_operation_read(struct wr_effects *effects, const struct wr_user_ope
 		wr_call_read(effects, &call);
 }
 
-static void handle_operations(struct wr_effects *effects, const struct wr_call *call,
+static void handle_operations(struct wr_effects *effects, const struct wr_contract_call *call,
 			      const struct wr_abi_value *arguments)
 {
 	enum {
@@ -128,9 +130,8 @@ static void handle_operations(struct wr_effects *effects, const struct wr_call *
 						     wr_call_number(&fields[6]));
 			operation.gas_price = wr_call_number(&fields[7]);
 		} else {
-			wr_user_operation_unpack_v7(&operation, fields[4].bytes.data,
-						    wr_call_number(&fields[5]),
-						    fields[6].bytes.data);
+			unpack_v7(&operation, fields[4].bytes.data, wr_call_number(&fields[5]),
+				  fields[6].bytes.data);
 		}
 		wr_user_operation_read(effects, &operation);
 	}

@@ -10,7 +10,7 @@ enum {
 	DATA_OFFSET = LENGTH_OFFSET + WR_WORD_SIZE,
 };
 
-static bool unpack(struct wr_call *out, struct wr_effects *effects, struct wr_bytes packed)
+static bool unpack(struct wr_contract_call *out, struct wr_effects *effects, struct wr_bytes packed)
 {
 	if (packed.length < DATA_OFFSET)
 		return false;
@@ -28,13 +28,13 @@ static bool unpack(struct wr_call *out, struct wr_effects *effects, struct wr_by
 	return true;
 }
 
-static void multi_send(struct wr_effects *effects, const struct wr_call *call,
+static void multi_send(struct wr_effects *effects, const struct wr_contract_call *call,
 		       const struct wr_abi_value *arguments)
 {
 	struct wr_bytes packed = arguments[0].bytes;
 
 	while (packed.length > 0 && !wr_effects_full(effects)) {
-		struct wr_call inner = {.depth = call->depth + 1};
+		struct wr_contract_call inner = {.depth = call->depth + 1};
 
 		if (!unpack(&inner, effects, packed)) {
 			wr_effects_unknown(effects, NULL, "a batch ends in the middle of a call");
@@ -50,7 +50,7 @@ static void multi_send(struct wr_effects *effects, const struct wr_call *call,
 	}
 }
 
-static void read_delegate_call(struct wr_effects *effects, const struct wr_call *call)
+static void read_delegate_call(struct wr_effects *effects, const struct wr_contract_call *call)
 {
 	static const struct wr_function batchers[] = {
 		{0x8d80ff0a, "multiSend(bytes)", multi_send},
@@ -64,7 +64,7 @@ static void read_delegate_call(struct wr_effects *effects, const struct wr_call 
 		wr_function_read(effects, batcher, call);
 }
 
-void wr_safe_call_read(struct wr_effects *effects, const struct wr_call *call,
+void wr_safe_call_read(struct wr_effects *effects, const struct wr_contract_call *call,
 		       struct wr_decimal operation)
 {
 	int64_t code;
@@ -84,16 +84,16 @@ void wr_safe_refund_read(struct wr_effects *effects, struct wr_decimal gas_price
 		wr_effects_unknown(effects, receiver, "the Safe pays a gas refund of unknown size");
 }
 
-static void execute(struct wr_effects *effects, const struct wr_call *call,
+static void execute(struct wr_effects *effects, const struct wr_contract_call *call,
 		    const struct wr_abi_value *arguments)
 {
-	struct wr_call inner = wr_call_inside(effects, call, arguments);
+	struct wr_contract_call inner = wr_call_inside(effects, call, arguments);
 
 	wr_effects_name(effects, WR_EFFECT_ACCOUNT, call->to);
 	wr_safe_call_read(effects, &inner, wr_call_number(&arguments[3]));
 }
 
-static void execute_signed(struct wr_effects *effects, const struct wr_call *call,
+static void execute_signed(struct wr_effects *effects, const struct wr_contract_call *call,
 			   const struct wr_abi_value *arguments)
 {
 	const struct wr_abi_value *gas_price = &arguments[6];

@@ -9,26 +9,26 @@ static void move(struct wr_effects *effects, enum wr_effect_kind kind, const cha
 			wr_call_number(&arguments[1]));
 }
 
-static void transfer(struct wr_effects *effects, const struct wr_call *call,
+static void transfer(struct wr_effects *effects, const struct wr_contract_call *call,
 		     const struct wr_abi_value *arguments)
 {
 	move(effects, WR_EFFECT_TRANSFER, call->to, arguments);
 }
 
-static void approve(struct wr_effects *effects, const struct wr_call *call,
+static void approve(struct wr_effects *effects, const struct wr_contract_call *call,
 		    const struct wr_abi_value *arguments)
 {
 	move(effects, WR_EFFECT_APPROVAL, call->to, arguments);
 }
 
-static void transfer_from(struct wr_effects *effects, const struct wr_call *call,
+static void transfer_from(struct wr_effects *effects, const struct wr_contract_call *call,
 			  const struct wr_abi_value *arguments)
 {
 	wr_effects_name(effects, WR_EFFECT_PARTY, wr_call_address(effects, arguments[0].bytes));
 	transfer(effects, call, arguments + 1);
 }
 
-static void permit(struct wr_effects *effects, const struct wr_call *call,
+static void permit(struct wr_effects *effects, const struct wr_contract_call *call,
 		   const struct wr_abi_value *arguments)
 {
 	wr_effects_name(effects, WR_EFFECT_PARTY, wr_call_address(effects, arguments[0].bytes));
@@ -36,7 +36,7 @@ static void permit(struct wr_effects *effects, const struct wr_call *call,
 }
 
 /* ERC-721 and ERC-1155: everything or nothing. */
-static void approve_all(struct wr_effects *effects, const struct wr_call *call,
+static void approve_all(struct wr_effects *effects, const struct wr_contract_call *call,
 			const struct wr_abi_value *arguments)
 {
 	struct wr_decimal flag = wr_call_number(&arguments[1]);
@@ -46,7 +46,7 @@ static void approve_all(struct wr_effects *effects, const struct wr_call *call,
 			wr_decimal_is_zero(&flag) ? flag : wr_word_largest());
 }
 
-static void approve_through_permit2(struct wr_effects *effects, const struct wr_call *call,
+static void approve_through_permit2(struct wr_effects *effects, const struct wr_contract_call *call,
 				    const struct wr_abi_value *arguments)
 {
 	wr_effects_name(effects, WR_EFFECT_CONTRACT, call->to);

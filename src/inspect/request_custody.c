@@ -106,7 +106,7 @@ static void read_contract_call(struct wr_effects *effects, const json_t *request
 			       struct wr_decimal value)
 {
 	const json_t *extra = wr_json_get(request, "extraParameters");
-	struct wr_call call = {wr_member_address(effects, request, "destAddress")};
+	struct wr_contract_call call = {wr_member_address(effects, request, "destAddress")};
 
 	call.data = wr_member_bytes(effects, extra, "contractCallData");
 	if (!wr_decimal_is_zero(&value))

@@ -70,7 +70,7 @@ void wr_evm_transaction_read(struct wr_effects *effects, const json_t *request)
 		"value",
 		NULL,
 	};
-	struct wr_call call = {0};
+	struct wr_contract_call call = {0};
 
 	wr_member_chain(effects, request, "chainId");
 	wr_members_expect(effects, request, members, "the transaction");
@@ -88,7 +88,7 @@ void wr_evm_transaction_read(struct wr_effects *effects, const json_t *request)
 
 void wr_safe_fields_read(struct wr_effects *effects, const json_t *fields)
 {
-	struct wr_call call = {.depth = 1};
+	struct wr_contract_call call = {.depth = 1};
 
 	call.to = wr_member_address(effects, fields, "to");
 	call.value = wr_member_any_number(effects, fields, "value");

@@ -1,7 +1,6 @@
 /* Clients over Streamable HTTP, of both eras, at one endpoint. */
 #include "mcp/front_http.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,11 +45,6 @@ static enum MHD_Result refuse(const struct visit *visit, unsigned status, const 
 	return reply_error(visit, status, wr_mcp_error(WR_MCP_INVALID_REQUEST, "%s", why));
 }
 
-static bool is_request(const json_t *message)
-{
-	return wr_json_text(message, "method") != NULL && wr_json_get(message, "id") != NULL;
-}
-
 /* It takes over the session. */
 static enum MHD_Result serve_request(const struct visit *visit, struct wr_mcp_session *session)
 {
@@ -68,12 +62,10 @@ static enum MHD_Result keep_mirror(void *context, enum MHD_ValueKind kind, const
 				   const char *value)
 {
 	struct visit *visit = context;
-	char *folded = wr_arena_string(&visit->arena, name);
+	const char *folded = wr_mcp_header_key(&visit->arena, name);
 
 	(void)kind;
 	(void)value;
-	for (char *letter = folded; letter != NULL && *letter != '\0'; letter++)
-		*letter = (char)tolower((unsigned char)*letter);
 	if (folded != NULL && wr_text_after(folded, "mcp-param-") != NULL)
 		json_object_set_new(visit->mirrored, folded, json_string(header(visit, name)));
 	return MHD_YES;
@@ -104,7 +96,7 @@ static enum MHD_Result serve_modern(struct visit *visit)
 	struct wr_mcp_session *session = NULL;
 
 	/* Modern clients share a session, so one's notification must not touch another's call. */
-	if (!is_request(visit->message))
+	if (!wr_mcp_is_request(visit->message))
 		return wr_mcp_http_reply(visit->connection, MHD_HTTP_ACCEPTED, NULL, NULL);
 
 	const char *stray = stray_header(visit);
@@ -155,7 +147,7 @@ static enum MHD_Result serve_legacy(const struct visit *visit, const char *metho
 
 	if (session == NULL)
 		return refuse(visit, MHD_HTTP_NOT_FOUND, "the session has ended; initialize again");
-	if (is_request(visit->message))
+	if (wr_mcp_is_request(visit->message))
 		return serve_request(visit, session);
 	if (is_post)
 		wr_mcp_dispatch(session, visit->message, NULL, NULL);
@@ -184,7 +176,7 @@ static enum MHD_Result serve_post(struct visit *visit)
 	if (wr_mcp_claims_modern(visit->message) ||
 	    wr_text_equal(header(visit, "MCP-Protocol-Version"), WR_MCP_MODERN))
 		return serve_modern(visit);
-	if (is_request(visit->message) &&
+	if (wr_mcp_is_request(visit->message) &&
 	    wr_text_equal(wr_json_text(visit->message, "method"), "initialize"))
 		return initialize(visit);
 	return serve_legacy(visit, "POST");

@@ -72,7 +72,7 @@ static void take_message(struct wr_mcp_stdio_front *front, const json_t *message
 {
 	const json_t *id = wr_json_get(message, "id");
 
-	if (id != NULL && wr_json_text(message, "method") != NULL) {
+	if (wr_mcp_is_request(message)) {
 		wr_mcp_mailbox_put(front->outlet, wr_mcp_address(take_request(front, message), id));
 		return;
 	}
@@ -88,13 +88,7 @@ static void take_line(void *context, const char *line, size_t length)
 	struct wr_arena arena = {0};
 	json_t *message = NULL;
 
-	if (line == NULL)
-		wr_mcp_mailbox_put(front->outlet, wr_mcp_error(WR_MCP_INVALID_REQUEST,
-							       "a message may be at most %d bytes",
-							       WR_MCP_CLIENT_MESSAGE_LIMIT));
-	else if (length > 0)
-		wr_mcp_mailbox_put(front->outlet,
-				   wr_mcp_read_client(&message, &arena, line, length));
+	wr_mcp_mailbox_put(front->outlet, wr_mcp_read_line(&message, &arena, line, length));
 	if (message != NULL)
 		take_message(front, message);
 	wr_arena_free(&arena);

@@ -1,5 +1,6 @@
 #include "mcp/headers.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,6 +17,15 @@ bool wr_mcp_is_header_name(const char *name)
 				    "0123456789!#$%&'*+-.^_`|~";
 
 	return name[0] != '\0' && name[strspn(name, token)] == '\0';
+}
+
+const char *wr_mcp_header_key(struct wr_arena *arena, const char *name)
+{
+	char *key = wr_arena_string(arena, name);
+
+	for (char *letter = key; letter != NULL && *letter != '\0'; letter++)
+		*letter = (char)tolower((unsigned char)*letter);
+	return key;
 }
 
 const char *wr_mcp_mirrored_name(const char *method, const json_t *params)

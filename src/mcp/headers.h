@@ -6,6 +6,9 @@
 
 bool wr_mcp_is_header_name(const char *name);
 
+/* The name in lower case, in the arena. Null if memory runs out. */
+const char *wr_mcp_header_key(struct wr_arena *arena, const char *name);
+
 /* What Mcp-Name mirrors, or null if the method has no such header. */
 const char *wr_mcp_mirrored_name(const char *method, const json_t *params);
 

@@ -89,7 +89,7 @@ static void hand_on_strays(struct wr_mcp_exchange *exchange)
 	json_t *message;
 
 	while ((message = wr_mcp_mailbox_take(exchange->inbox, 0)) != NULL) {
-		if (wr_json_text(message, "method") != NULL && wr_json_get(message, "id") != NULL)
+		if (wr_mcp_is_request(message))
 			route_to_call(exchange->link, NULL, message);
 		else
 			json_decref(message);

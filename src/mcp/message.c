@@ -14,6 +14,11 @@ bool wr_mcp_is_legacy_revision(const char *revision)
 	       wr_text_equal(revision, "2025-06-18");
 }
 
+bool wr_mcp_is_request(const json_t *message)
+{
+	return wr_json_text(message, "method") != NULL && wr_json_get(message, "id") != NULL;
+}
+
 json_t *wr_mcp_request(const json_t *id, const char *method, json_t *params)
 {
 	return json_pack("{s:s, s:O*, s:s, s:o*}", "jsonrpc", "2.0", "id", id, "method", method,

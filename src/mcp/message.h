@@ -39,6 +39,9 @@ extern const char *const wr_mcp_log_levels[];
 
 bool wr_mcp_is_legacy_revision(const char *revision);
 
+/* As against a notification or a response. */
+bool wr_mcp_is_request(const json_t *message);
+
 /* A null `id` makes a notification. */
 json_t *wr_mcp_request(const json_t *id, const char *method, json_t *params);
 

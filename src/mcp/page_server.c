@@ -129,19 +129,11 @@ static void take_line(void *context, const char *line, size_t length)
 	struct server *server = context;
 	struct wr_arena arena = {0};
 	json_t *message = NULL;
-	json_t *response = NULL;
+	json_t *response = wr_mcp_read_line(&message, &arena, line, length);
 
-	if (line == NULL)
-		response = wr_mcp_error(WR_MCP_INVALID_REQUEST, "a message may be at most %d bytes",
-					WR_MCP_CLIENT_MESSAGE_LIMIT);
-	else if (length > 0)
-		response = wr_mcp_read_client(&message, &arena, line, length);
-
-	const char *method = wr_json_text(message, "method");
-
-	if (method != NULL && wr_json_get(message, "id") != NULL)
+	if (wr_mcp_is_request(message))
 		response = take_request(server, message);
-	else if (wr_text_equal(method, "notifications/cancelled"))
+	else if (wr_text_equal(wr_json_text(message, "method"), "notifications/cancelled"))
 		cancel(server, wr_json_get(wr_json_get(message, "params"), "requestId"));
 	if (response != NULL)
 		respond(server, message, response);

@@ -1,6 +1,4 @@
 /* tools/call: propose, redeem, forward what was granted, and record what came of it. */
-#include <ctype.h>
-
 #include "door/door.h"
 #include "mcp/headers.h"
 #include "mcp/internal.h"
@@ -83,11 +81,9 @@ static bool headers_agree(const struct tool_call *tool_call)
 	json_t *value;
 
 	json_object_foreach (expected, name, value) {
-		char *folded = wr_arena_string(&call->arena, name);
+		const char *key = wr_mcp_header_key(&call->arena, name);
 
-		for (char *letter = folded; letter != NULL && *letter != '\0'; letter++)
-			*letter = (char)tolower((unsigned char)*letter);
-		if (!wr_mcp_header_matches(wr_json_text(call->headers, folded), value))
+		if (!wr_mcp_header_matches(wr_json_text(call->headers, key), value))
 			return false;
 	}
 	return true;

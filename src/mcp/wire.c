@@ -153,3 +153,12 @@ json_t *wr_mcp_read_client(json_t **out, struct wr_arena *arena, const char *tex
 	*out = message;
 	return NULL;
 }
+
+json_t *wr_mcp_read_line(json_t **out, struct wr_arena *arena, const char *line, size_t length)
+{
+	*out = NULL;
+	if (line == NULL)
+		return wr_mcp_error(WR_MCP_INVALID_REQUEST, "a message may be at most %d bytes",
+				    WR_MCP_CLIENT_MESSAGE_LIMIT);
+	return length > 0 ? wr_mcp_read_client(out, arena, line, length) : NULL;
+}

@@ -16,6 +16,9 @@ int wr_mcp_write(const char **out, struct wr_arena *arena, const json_t *message
  */
 json_t *wr_mcp_read_client(json_t **out, struct wr_arena *arena, const char *text, size_t length);
 
+/* The same for what a wr_line_reader gives. An empty line is neither a message nor an error. */
+json_t *wr_mcp_read_line(json_t **out, struct wr_arena *arena, const char *line, size_t length);
+
 /* A new reference to whatever can be read, with U+0000 and huge numbers let through; or null. */
 json_t *wr_mcp_read_loosely(const char *text, size_t length);
 

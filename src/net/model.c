@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/crypto.h"
-#include "base/json_write.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "net/http_client.h"
+#include "net/model_secret.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 60
 #define RETRIES 3
@@ -133,47 +133,6 @@ static bool is_abandoned(void *attempt)
 	return is_interrupted(((const struct attempt *)attempt)->model);
 }
 
-/* Works on decoded text, since JSON can spell one key in many ways. */
-static int strike_from_text(json_t *string, const char *secret)
-{
-	const char *text = json_string_value(string);
-
-	if (strstr(text, secret) == NULL)
-		return WR_OK;
-
-	struct wr_arena arena = {0};
-	char *copy = wr_arena_string(&arena, text);
-
-	for (char *place = copy; place != NULL && (place = strstr(place, secret)) != NULL;) {
-		memset(place, '*', strlen(secret));
-		place += strlen(secret);
-	}
-
-	bool done = copy != NULL && json_string_set(string, copy) == 0;
-
-	wr_arena_free(&arena);
-	return done ? WR_OK : wr_no_memory();
-}
-
-static int strike(json_t *json, const char *secret)
-{
-	int status = WR_OK;
-	const char *name;
-	json_t *member;
-
-	if (secret == NULL)
-		return WR_OK;
-	if (json_is_string(json))
-		return strike_from_text(json, secret);
-	for (size_t i = 0; status == WR_OK && i < json_array_size(json); i++)
-		status = strike(json_array_get(json, i), secret);
-	json_object_foreach (json, name, member) {
-		if (status == WR_OK)
-			status = strike(member, secret);
-	}
-	return status;
-}
-
 static const char *complaint_of(const struct attempt *attempt)
 {
 	const json_t *error = wr_json_get(attempt->json, "error");
@@ -233,7 +192,7 @@ static int send_once(struct attempt *attempt, struct wr_model *model, const stru
 	/* A body that is not JSON has no members, and the parser's message would quote it. */
 	if (wr_json_parse(&attempt->json, chat->arena, attempt->body.data, attempt->body.length) ==
 	    WR_OK)
-		status = strike(attempt->json, model->secret);
+		status = wr_model_strike(attempt->json, model->secret);
 	return status == WR_OK && attempt->http_status != 200 ? judge_status(attempt) : status;
 }
 
@@ -293,25 +252,6 @@ static int send_patiently(struct attempt *attempt, int *count, struct wr_model *
 	}
 }
 
-/* Arguments are JSON inside JSON, so they could spell the key in yet another way, or as a name. */
-static int strike_from_call(struct wr_tool_call *call, struct wr_arena *arena, const char *secret)
-{
-	const char *text = NULL;
-
-	if (secret == NULL || call->arguments == NULL)
-		return WR_OK;
-
-	int status = strike((json_t *)call->arguments, secret);
-
-	if (status == WR_OK)
-		status = wr_json_canonical(&text, arena, call->arguments);
-	if (status == WR_OK && strstr(text, secret) != NULL) {
-		call->arguments = NULL;
-		call->problem = "Error: the arguments hold the key, so nothing ran.";
-	}
-	return status;
-}
-
 int wr_model_ask(struct wr_reply *out, struct wr_model *model, const struct wr_chat *chat,
 		 int64_t deadline)
 {
@@ -323,7 +263,7 @@ int wr_model_ask(struct wr_reply *out, struct wr_model *model, const struct wr_c
 	if (status == WR_OK)
 		status = wr_chat_read(out, chat, attempt.json);
 	for (size_t i = 0; status == WR_OK && i < out->call_count; i++)
-		status = strike_from_call(&out->calls[i], chat->arena, model->secret);
+		status = wr_model_strike_from_call(&out->calls[i], chat->arena, model->secret);
 	if (status == WR_OK || status == WR_NO_MEMORY)
 		return status;
 	*out = (struct wr_reply){.fault = attempt.fault, .attempts = attempts};

@@ -47,13 +47,7 @@ static int make_folders(const char *folder)
 	char path[PATH_MAX];
 	int status = locate(path, folder, "", "");
 
-	for (char *slash = path; status == WR_OK && (slash = strchr(slash + 1, '/')) != NULL;) {
-		*slash = '\0';
-		if (mkdir(path, 0700) != 0 && errno != EEXIST)
-			status = wr_fail_on_path(path);
-		*slash = '/';
-	}
-	return status;
+	return status == WR_OK ? wr_folder_make_above(path, 0700) : status;
 }
 
 /* The file appears whole or not at all, and one that another process made first is kept. */
