@@ -4,12 +4,16 @@
  */
 #include <string.h>
 
+#include "base/json_token.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "ledger/fields.h"
 
 /* No number of this many digits overflows. */
 #define MOST_DIGITS 18
+
+/* The parser has rules of its own for some larger ones. */
+#define PLAIN_REALS 1e18
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
@@ -58,23 +62,13 @@ static char *scan_count(int64_t *out, char *place)
 
 static char *scan_real(double *out, char *place)
 {
-	struct wr_decimal value;
-	int64_t whole = 0;
-	char *end = scan_count(&whole, place);
+	struct wr_json_source source = {place, place + strlen(place)};
+	json_t *number = wr_text_is_digit(*place) ? wr_json_take_number(&source) : NULL;
 
-	*out = (double)whole;
-	if (end == NULL || *end != '.')
-		return end;
-	end += 1 + strspn(end + 1, "0123456789");
-
-	char after = *end;
-
-	*end = '\0';
-	if (!wr_decimal_parse(&value, place))
-		return NULL;
-	*end = after;
-	*out = wr_decimal_to_double(&value);
-	return end;
+	*out = json_number_value(number);
+	json_decref(number);
+	wr_arena_free(&source.scratch);
+	return number != NULL && *out < PLAIN_REALS ? place + (source.at - place) : NULL;
 }
 
 static char *scan_time(int64_t *out, char *place)

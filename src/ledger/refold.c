@@ -6,10 +6,10 @@
 #include "ledger/reviews.h"
 #include "ledger/signers.h"
 #include "ledger/state.h"
-#include "store/cached.h"
+#include "store/paged.h"
 
 /* Beyond this, the state goes to a temporary file. */
-#define MOST_STATE_BYTES ((size_t)16 * 1024 * 1024)
+#define MOST_STATE_BYTES ((size_t)28 * 1024 * 1024)
 
 static void note_breach(struct wr_refold *refold, const struct wr_entry *entry, const char *breach)
 {
@@ -79,22 +79,13 @@ static int check_posting(struct wr_refold *refold, struct wr_arena *arena,
 	return tables.status;
 }
 
-static int open_scratch(struct wr_refold *refold)
-{
-	struct wr_store *file = NULL;
-	int status = wr_sqlite_open_scratch(&file);
-
-	if (status == WR_OK)
-		status = wr_cached_open(&refold->fold.store, file, MOST_STATE_BYTES);
-	return status == WR_OK ? refold->fold.store->backend->begin(refold->fold.store, WR_WRITE)
-			       : status;
-}
-
 int wr_refold_entry(struct wr_refold *refold, struct wr_arena *arena, const struct wr_entry *entry)
 {
 	bool ends_warrant =
 		entry->kind == WR_KIND_REDEMPTION || entry->kind == WR_KIND_CANCELLATION;
-	int status = refold->fold.store == NULL ? open_scratch(refold) : WR_OK;
+	int status = refold->fold.store == NULL
+			     ? wr_paged_open(&refold->fold.store, MOST_STATE_BYTES)
+			     : WR_OK;
 	const char *overrun = wr_tenancy_breach(&refold->tenancy, entry);
 
 	if (overrun != NULL)

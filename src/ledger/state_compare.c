@@ -1,6 +1,5 @@
 #include "ledger/state_compare.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "base/buffer.h"
@@ -40,80 +39,92 @@ static int look_up_all(struct wr_store *from, struct wr_store *in)
 	return status;
 }
 
-/* A chain of hashes over all of a store's rows, in order. */
-struct digest {
-	struct wr_store *store;
-	struct lookup *lookup; /* each row must also be found there, unless it is null */
+/* A chain of hashes over rows, in order. */
+struct chain {
 	struct wr_buffer chunk;
 	struct wr_hash hash;
-	int status;
 };
 
-static int hash_chunk(struct digest *digest)
+static int hash_chunk(struct chain *chain)
 {
-	const struct wr_hash before = digest->hash;
-	int status = wr_buffer_finish(NULL, &digest->chunk);
+	const struct wr_hash before = chain->hash;
+	int status = wr_buffer_finish(NULL, &chain->chunk);
 
-	wr_sha256(&digest->hash, &before, sizeof(before), digest->chunk.data, digest->chunk.length);
-	wr_buffer_truncate(&digest->chunk, 0);
-	return status;
+	if (status != WR_OK)
+		return status;
+	wr_sha256(&chain->hash, &before, sizeof(before), chain->chunk.data, chain->chunk.length);
+	wr_buffer_truncate(&chain->chunk, 0);
+	return WR_OK;
 }
 
 static int add_row(void *context, const char *space, const char *key, const char *value)
 {
-	struct digest *digest = context;
+	struct chain *chain = context;
 
-	wr_buffer_add(&digest->chunk, space, strlen(space) + 1);
-	wr_buffer_add(&digest->chunk, key, strlen(key) + 1);
-	wr_buffer_add(&digest->chunk, value, strlen(value) + 1);
-
-	int status = digest->chunk.length >= CHUNK_SIZE ? hash_chunk(digest) : WR_OK;
-
-	if (status != WR_OK || digest->lookup == NULL)
-		return status;
-	return look_up(digest->lookup, space, key, value);
+	wr_buffer_add(&chain->chunk, space, strlen(space) + 1);
+	wr_buffer_add(&chain->chunk, key, strlen(key) + 1);
+	wr_buffer_add(&chain->chunk, value, strlen(value) + 1);
+	return chain->chunk.length >= CHUNK_SIZE ? hash_chunk(chain) : WR_OK;
 }
 
-static void *compute(void *context)
-{
-	struct digest *digest = context;
-	struct wr_arena arena = {0};
-
-	digest->chunk.arena = &arena;
-	digest->status = digest->store->backend->state_scan(digest->store, NULL, add_row, digest);
-	if (digest->status == WR_OK)
-		digest->status = hash_chunk(digest);
-	digest->chunk = (struct wr_buffer){0};
-	wr_arena_free(&arena);
-	return NULL;
-}
+struct survey {
+	struct chain chain;
+	struct lookup lookup;
+	int (*pause)(void *context);
+	void *context;
+	int status;
+};
 
 /*
- * Reads both at once. A scan alone would not do for the stored state: a row can be changed so that
- * a scan shows it as before and a decision no longer finds it, as by making its key a blob.
+ * A scan alone would not do for the stored state: a row can be changed so that a scan shows it as
+ * before and a decision no longer finds it, as by making its key a blob.
  */
-static bool have_equal_digests(struct wr_store *stored, struct wr_store *refolded)
+static int survey_row(void *context, const char *space, const char *key, const char *value)
 {
-	struct lookup lookup = {stored};
-	struct digest left = {stored, &lookup};
-	struct digest right = {refolded};
-	pthread_t helper;
+	struct survey *survey = context;
 
-	if (pthread_create(&helper, NULL, compute, &right) != 0)
-		return false;
-	compute(&left);
-	pthread_join(helper, NULL);
-	wr_arena_free(&lookup.arena);
-	return left.status == WR_OK && right.status == WR_OK &&
-	       wr_hash_equal(&left.hash, &right.hash);
+	survey->status = add_row(&survey->chain, space, key, value);
+	if (survey->status == WR_OK)
+		survey->status = look_up(&survey->lookup, space, key, value);
+	if (survey->status == WR_OK)
+		survey->status = survey->pause(survey->context);
+	return survey->status;
 }
 
-int wr_state_compare(struct wr_store *stored, struct wr_store *refolded)
+void wr_state_digest(struct wr_state_digest *out, struct wr_store *stored,
+		     int (*pause)(void *context), void *context)
 {
-	if (have_equal_digests(stored, refolded))
-		return WR_OK;
+	struct wr_arena arena = {0};
+	struct survey survey = {{{&arena}}, {stored}, pause, context};
 
-	int status = look_up_all(stored, refolded);
+	out->is_whole = stored->backend->state_scan(stored, NULL, survey_row, &survey) == WR_OK &&
+			survey.status == WR_OK && hash_chunk(&survey.chain) == WR_OK;
+	out->hash = survey.chain.hash;
+	wr_arena_free(&survey.lookup.arena);
+	wr_arena_free(&arena);
+}
 
+static int hash_rows(struct wr_hash *out, struct wr_store *store)
+{
+	struct wr_arena arena = {0};
+	struct chain chain = {{&arena}};
+	int status = store->backend->state_scan(store, NULL, add_row, &chain);
+
+	if (status == WR_OK)
+		status = hash_chunk(&chain);
+	*out = chain.hash;
+	wr_arena_free(&arena);
+	return status;
+}
+
+int wr_state_compare(struct wr_store *stored, const struct wr_state_digest *digest,
+		     struct wr_store *refolded)
+{
+	struct wr_hash hash;
+	int status = hash_rows(&hash, refolded);
+
+	if (status != WR_OK || (digest->is_whole && wr_hash_equal(&hash, &digest->hash)))
+		return status;
+	status = look_up_all(stored, refolded);
 	return status == WR_OK ? look_up_all(refolded, stored) : status;
 }

@@ -4,7 +4,21 @@
 
 #include "store/store.h"
 
-/* WR_DAMAGED, naming a row, unless each store finds every row of the other under its key. */
-int wr_state_compare(struct wr_store *stored, struct wr_store *refolded);
+/* Of all of a state's rows. It is not whole after a fault, or if a row's key does not find it. */
+struct wr_state_digest {
+	struct wr_hash hash;
+	bool is_whole;
+};
+
+/* It calls `pause` after each row, and gives up unless that is WR_OK. */
+void wr_state_digest(struct wr_state_digest *out, struct wr_store *stored,
+		     int (*pause)(void *context), void *context);
+
+/*
+ * WR_DAMAGED, naming a row, unless each store finds every row of the other under its key. If
+ * `digest`, which is the stored state's, is also the other's, it need not read `stored` again.
+ */
+int wr_state_compare(struct wr_store *stored, const struct wr_state_digest *digest,
+		     struct wr_store *refolded);
 
 #endif

@@ -17,7 +17,7 @@ void wr_summaries_fold(struct wr_fold *fold, struct wr_tables *tables, const str
 	if (block.count == 0)
 		return;
 	wr_terms_fold(tables, block);
+	wr_leaders_fold(fold, tables, block);
 	wr_rollup_fold(fold, tables, block);
 	wr_conduct_fold(fold, tables, block);
-	wr_leaders_fold(fold, tables, block);
 }

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "ledger/readahead.h"
-#include "ledger/state_compare.h"
 
 struct verification {
 	struct wr_audit audit;
 	const struct wr_progress *progress;
 	int64_t claimed_size;
+	struct wr_state_digest stored_state;
 };
 
 static bool has_right_hashes(const struct wr_row *row, const struct wr_completed *completed)
@@ -57,7 +57,7 @@ static int check_rows(struct verification *verification, struct wr_store *store)
 			status = check_row(verification, next);
 	} while (status == WR_OK && next != NULL);
 	audit->refold.fold.source = NULL;
-	wr_readahead_stop(readahead);
+	wr_readahead_end(status == WR_OK ? &verification->stored_state : NULL, readahead);
 
 	if (status == WR_DAMAGED && !audit->blamed)
 		return wr_audit_blame(audit, audit->tree.size, wr_error_message());
@@ -110,7 +110,8 @@ static int check_all(struct verification *verification, struct wr_ledger *ledger
 	if (status == WR_OK)
 		status = check_last_key(&audit->lineage, ledger);
 	if (status == WR_OK)
-		status = wr_state_compare(ledger->store, audit->refold.fold.store);
+		status = wr_state_compare(ledger->store, &verification->stored_state,
+					  audit->refold.fold.store);
 	return status;
 }
 

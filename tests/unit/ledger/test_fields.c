@@ -130,7 +130,7 @@ static void any_other_form_is_left_to_the_parser(UNUSED void **state)
 		"{\"text\":\"\xC3\xA9\"}",
 		"{\"count\":9223372036854775808,\"text\":\"a\"}",
 		"{\"integer\":-1,\"text\":\"a\"}",
-		"{\"real\":1e-7,\"text\":\"a\"}",
+		"{\"real\":1e19,\"text\":\"a\"}",
 		"{\"object\":{},\"text\":\"a\"}",
 		"{\"text\":\"a\",\"word\":\"YES\"}",
 	};

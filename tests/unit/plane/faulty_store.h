@@ -95,6 +95,15 @@ static inline int faulty_state_put(struct wr_store *store, const char *space, co
 	return strike(store) != WR_OK ? WR_UNAVAILABLE : real->state_put(store, space, key, value);
 }
 
+static inline int faulty_state_seek(struct wr_pair *out, struct wr_store *store,
+				    struct wr_arena *memory, const char *space, const char *from,
+				    enum wr_direction direction)
+{
+	return strike(store) != WR_OK
+		       ? WR_UNAVAILABLE
+		       : real->state_seek(out, store, memory, space, from, direction);
+}
+
 static inline struct wr_store *faulty_open(void)
 {
 	static struct wr_store_backend faulty;
@@ -114,6 +123,7 @@ static inline struct wr_store *faulty_open(void)
 	faulty.payload_erase = faulty_payload_erase;
 	faulty.state_get = faulty_state_get;
 	faulty.state_put = faulty_state_put;
+	faulty.state_seek = faulty_state_seek;
 	store->backend = &faulty;
 	return store;
 }

@@ -13,7 +13,8 @@ static void assert_recorded_if_answered(const struct wr_call *call)
 		return;
 	}
 	assert_ok(wr_ledger_begin(ledger, WR_READ));
-	assert_ok(real->row_get(&row, ledger->store, &arena, call->record.entry.index));
+	assert_ok(ledger->store->backend->row_get(&row, ledger->store, &arena,
+						  call->record.entry.index));
 	assert_string_equal(row.entry, call->record.text);
 	wr_ledger_end(ledger);
 }

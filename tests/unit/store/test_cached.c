@@ -1,11 +1,10 @@
 /* A cached store answers as the store behind it would, and asks that store little. */
-#include "unit.h"
+#include "answers.h"
 
 #include "store/cached.h"
 
 #define ROOMY ((size_t)1024 * 1024)
 
-static struct wr_arena arena;
 static struct wr_store *behind;
 static struct wr_store *cached;
 static const struct wr_store_backend *real;
@@ -49,47 +48,6 @@ static void commit(struct wr_store *store, const char *head)
 static void put(struct wr_store *store, const char *key, const char *value)
 {
 	assert_ok(store->backend->state_put(store, "s", key, value));
-}
-
-static const char *or_none(const char *text)
-{
-	return text != NULL ? text : "none";
-}
-
-static const char *get(struct wr_store *store, const char *space, const char *key)
-{
-	const char *value = NULL;
-
-	assert_ok(store->backend->state_get(&value, store, &arena, space, key));
-	return or_none(value);
-}
-
-static const char *seek(struct wr_store *store, const char *space, const char *from,
-			enum wr_direction direction)
-{
-	struct wr_pair pair;
-
-	assert_ok(store->backend->state_seek(&pair, store, &arena, space, from, direction));
-	return wr_arena_printf(&arena, "%s=%s", or_none(pair.key), or_none(pair.value));
-}
-
-static int list_row(void *list, const char *space, const char *key, const char *value)
-{
-	wr_buffer_printf(list, "%s/%s=%s ", space, key, value);
-	return WR_OK;
-}
-
-static const char *listed(struct wr_store *store, const char *from)
-{
-	struct wr_buffer list = {.arena = &arena};
-
-	if (from != NULL)
-		assert_ok(
-			store->backend->state_range(store, "s", from, WR_FORWARD, list_row, &list));
-	else
-		assert_ok(store->backend->state_scan(store, NULL, list_row, &list));
-	assert_ok(wr_buffer_finish(NULL, &list));
-	return list.data;
 }
 
 static void open_with(size_t most_bytes)
