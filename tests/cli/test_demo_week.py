@@ -15,8 +15,8 @@ from support.product import RELEASE, Warrant
 
 @contextlib.contextmanager
 def demo(warrant):
-    warrant.env.pop("WARRANT_DATABASE", None)  # the demo keeps its week in SQLite in any case
     """Gives the binary pointed at the demo's state, and a function that asks its server."""
+    warrant.env.pop("WARRANT_DATABASE", None)  # the demo keeps its week in SQLite in any case
     env = {**warrant.env, "TMPDIR": str(warrant.folder), "WARRANT_STATE": "mine"}
     command = warrant.command("demo", "--serve", "--json", "--listen", "127.0.0.1:0")
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=env, cwd=warrant.folder) as process:
@@ -40,14 +40,24 @@ def demo(warrant):
 
 
 def check_week(warrant, get):
-    overview, inbox = get("overview?window=7d"), get("inbox")
+    overview = get("overview?window=7d")
     entries = warrant.entries()
     kinds = Counter(entry["kind"] for entry in entries)
     first, last = (datetime.fromisoformat(entries[end]["time"]) for end in (0, -2))
 
-    assert overview["generated"] and overview["totals"]["decisions"] == kinds["decision"] > 900
+    assert overview["generated"] and overview["totals"]["decisions"] == kinds["decision"] > 0
     assert last - first > timedelta(days=6, hours=12)
     assert timedelta(0) < datetime.fromisoformat(overview["time"]) - last < timedelta(minutes=10)
+    for audit in ("verify", "replay", "correlate"):
+        warrant.run(audit)
+
+
+def check_events(warrant, get):
+    """The traffic is drawn by the hour, so these are checked only where the end is fixed."""
+    overview, inbox = get("overview?window=7d"), get("inbox")
+    kinds = Counter(entry["kind"] for entry in warrant.entries())
+
+    assert kinds["decision"] > 900
     assert min(overview["totals"]["byEffect"].values()) > 0 and overview["shadow"]["count"] > 0
     assert all(0 < budget["usage"][0]["share"] <= 1 for budget in overview["budgets"])
     assert overview["holds"] == [] and kinds["release"] == 1 and kinds["policy"] == 2
@@ -55,8 +65,6 @@ def check_week(warrant, get):
     assert {ladder["level"] for ladder in get("autonomy")["ladders"]} == {"auto", "suggest"}
     assert 6 <= inbox["total"] <= 10
     assert len({review["tool"] for review in inbox["reviews"]}) >= 4
-    for audit in ("verify", "replay", "correlate"):
-        warrant.run(audit)
 
 
 @pytest.mark.slow
@@ -71,6 +79,7 @@ def test_the_week_has_every_event_whenever_it_ends(tmp_path, end):
     warrant = Warrant(tmp_path, RELEASE, clock.at(end))
     with demo(warrant) as get:
         check_week(warrant, get)
+        check_events(warrant, get)
 
 
 def test_listen_alone_is_refused(blank):
