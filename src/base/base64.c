@@ -50,7 +50,8 @@ static size_t encoded_length(enum wr_base64 alphabet, size_t length)
 	return alphabet == WR_BASE64_URL ? (length * 4 + 2) / 3 : (length + 2) / 3 * 4;
 }
 
-static void encode_group(char out[4], const struct tables *tables, const unsigned char bytes[3])
+static inline void encode_group(char out[4], const struct tables *tables,
+				const unsigned char bytes[3])
 {
 	unsigned bits = (unsigned)bytes[0] << 16 | (unsigned)bytes[1] << 8 | bytes[2];
 
@@ -87,7 +88,8 @@ void wr_base64_encode(struct wr_buffer *out, enum wr_base64 alphabet, const void
 }
 
 /* Negative if any of the four characters is no digit. */
-static int decode_group(unsigned char out[3], const struct tables *tables, const char text[4])
+static inline int decode_group(unsigned char out[3], const struct tables *tables,
+			       const char text[4])
 {
 	int first = (int)tables->values[(unsigned char)text[0]];
 	int second = (int)tables->values[(unsigned char)text[1]];

@@ -6,8 +6,7 @@
 
 #define FIRST_CAPACITY 512
 
-/* Kept out of line, so that the usual append is small enough to be inlined in this file. */
-__attribute__((noinline)) static bool make_room(struct wr_buffer *buffer, size_t length)
+static bool make_room(struct wr_buffer *buffer, size_t length)
 {
 	if (length > SIZE_MAX / 4 - buffer->length)
 		return false;
@@ -26,20 +25,11 @@ __attribute__((noinline)) static bool make_room(struct wr_buffer *buffer, size_t
 	return true;
 }
 
-inline char *wr_buffer_grow(struct wr_buffer *buffer, size_t length)
+bool wr_buffer_reserve(struct wr_buffer *buffer, size_t length)
 {
-	if (buffer->failed)
-		return NULL;
-	if (length >= buffer->capacity - buffer->length && !make_room(buffer, length)) {
-		buffer->failed = true;
-		return NULL;
-	}
-
-	char *start = buffer->data + buffer->length;
-
-	buffer->length += length;
-	buffer->data[buffer->length] = '\0';
-	return start;
+	if (!buffer->failed && length >= buffer->capacity - buffer->length)
+		buffer->failed = !make_room(buffer, length);
+	return !buffer->failed;
 }
 
 void wr_buffer_add(struct wr_buffer *buffer, const void *bytes, size_t length)
@@ -53,14 +43,6 @@ void wr_buffer_add(struct wr_buffer *buffer, const void *bytes, size_t length)
 void wr_buffer_text(struct wr_buffer *buffer, const char *text)
 {
 	wr_buffer_add(buffer, text, strlen(text));
-}
-
-void wr_buffer_char(struct wr_buffer *buffer, char character)
-{
-	char *start = wr_buffer_grow(buffer, 1);
-
-	if (start != NULL)
-		*start = character;
 }
 
 void wr_buffer_integer(struct wr_buffer *buffer, int64_t value)

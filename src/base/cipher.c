@@ -10,7 +10,7 @@ static void start(struct gcm_aes256_ctx *context, const struct wr_hash *key)
 	gcm_aes256_set_iv(context, sizeof(nonce), nonce);
 }
 
-int wr_encrypt_once(unsigned char *out, const struct wr_hash *key, const void *message, int length)
+void wr_encrypt_once(unsigned char *out, const struct wr_hash *key, const void *message, int length)
 {
 	struct gcm_aes256_ctx context;
 
@@ -18,7 +18,6 @@ int wr_encrypt_once(unsigned char *out, const struct wr_hash *key, const void *m
 	gcm_aes256_encrypt(&context, (size_t)length, out, message);
 	gcm_aes256_digest(&context, WR_CIPHER_OVERHEAD, out + length);
 	wr_wipe(&context, sizeof(context));
-	return WR_OK;
 }
 
 int wr_decrypt(void *out, const struct wr_hash *key, const unsigned char *encrypted, int length)

@@ -7,7 +7,8 @@
 #define WR_CIPHER_OVERHEAD 16
 
 /* `out` gets `length` + WR_CIPHER_OVERHEAD bytes. Never use the key for another message. */
-int wr_encrypt_once(unsigned char *out, const struct wr_hash *key, const void *message, int length);
+void wr_encrypt_once(unsigned char *out, const struct wr_hash *key, const void *message,
+		     int length);
 
 /* The reverse, where `length` is still the message's. WR_REFUSED for a wrong key or any change. */
 int wr_decrypt(void *out, const struct wr_hash *key, const unsigned char *encrypted, int length);

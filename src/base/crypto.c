@@ -70,8 +70,8 @@ static void finish_mac(void *context, size_t length, uint8_t *out)
 	hmac_sha256_digest(context, length, out);
 }
 
-int wr_derive_key(struct wr_hash *out, const struct wr_hash *secret, const char *salt,
-		  const char *purpose)
+void wr_derive_key(struct wr_hash *out, const struct wr_hash *secret, const char *salt,
+		   const char *purpose)
 {
 	struct hmac_sha256_ctx context;
 	struct wr_hash extracted;
@@ -84,7 +84,6 @@ int wr_derive_key(struct wr_hash *out, const struct wr_hash *secret, const char 
 		    (const uint8_t *)purpose, WR_HASH_SIZE, out->bytes);
 	wr_wipe(&extracted, sizeof(extracted));
 	wr_wipe(&context, sizeof(context));
-	return WR_OK;
 }
 
 static void wipe_mac(void *mac)
@@ -101,15 +100,14 @@ int wr_mac_new(struct wr_mac **out, struct wr_arena *arena, const struct wr_hash
 	return WR_OK;
 }
 
-int wr_mac_text(struct wr_hash *out, struct wr_mac *mac, const char *label, const char *text)
+void wr_mac_text(struct wr_hash *out, struct wr_mac *mac, const char *label, const char *text)
 {
 	hmac_sha256_update(&mac->context, strlen(label) + 1, (const uint8_t *)label);
 	hmac_sha256_update(&mac->context, strlen(text), (const uint8_t *)text);
 	hmac_sha256_digest(&mac->context, WR_HASH_SIZE, out->bytes);
-	return WR_OK;
 }
 
-int wr_hmac(struct wr_hash *out, const void *key, size_t key_length, const char *message)
+void wr_hmac(struct wr_hash *out, const void *key, size_t key_length, const char *message)
 {
 	struct hmac_sha256_ctx context;
 
@@ -117,7 +115,6 @@ int wr_hmac(struct wr_hash *out, const void *key, size_t key_length, const char 
 	hmac_sha256_update(&context, strlen(message), (const uint8_t *)message);
 	hmac_sha256_digest(&context, WR_HASH_SIZE, out->bytes);
 	wr_wipe(&context, sizeof(context));
-	return WR_OK;
 }
 
 static int start_sodium(void)
@@ -144,11 +141,10 @@ int wr_private_key_new(struct wr_private_key **out, unsigned char public_key[WR_
 	return status;
 }
 
-int wr_sign(unsigned char signature[WR_SIGNATURE_SIZE], struct wr_private_key *key,
-	    const void *message, size_t length)
+void wr_sign(unsigned char signature[WR_SIGNATURE_SIZE], struct wr_private_key *key,
+	     const void *message, size_t length)
 {
 	crypto_sign_ed25519_detached(signature, NULL, message, length, key->bytes);
-	return WR_OK;
 }
 
 int wr_check_signature(const unsigned char signature[WR_SIGNATURE_SIZE],

@@ -1,4 +1,4 @@
-/* The few calls into OpenSSL's libcrypto. A failure inside it is WR_UNAVAILABLE. */
+/* The few calls into Nettle, for hashes, and libsodium, for signatures. */
 #ifndef WR_BASE_CRYPTO_H
 #define WR_BASE_CRYPTO_H
 
@@ -16,7 +16,7 @@ struct wr_hash {
 	unsigned char bytes[WR_HASH_SIZE];
 };
 
-/* SHA-256 of `prefix` followed by `bytes`. Either may be empty. It cannot fail. */
+/* SHA-256 of `prefix` followed by `bytes`. Either may be empty. */
 void wr_sha256(struct wr_hash *out, const void *prefix, size_t prefix_length, const void *bytes,
 	       size_t length);
 
@@ -27,14 +27,15 @@ const char *wr_sha256_hex(char out[WR_HASH_HEX_SIZE], const char *text);
 bool wr_secret_equal(const void *left, const void *right, size_t length);
 bool wr_hash_equal(const struct wr_hash *left, const struct wr_hash *right);
 
+/* At most 256 bytes, from the kernel. */
 int wr_random(void *out, size_t length);
 
 /* Overwrites a secret in a way that the compiler keeps. */
 void wr_wipe(void *secret, size_t length);
 
 /* HKDF-SHA-256 (RFC 5869), giving a 32-byte key. */
-int wr_derive_key(struct wr_hash *out, const struct wr_hash *secret, const char *salt,
-		  const char *purpose);
+void wr_derive_key(struct wr_hash *out, const struct wr_hash *secret, const char *salt,
+		   const char *purpose);
 
 /* An HMAC-SHA-256 key. The arena owns it, and one thread uses it at a time. */
 struct wr_mac;
@@ -42,18 +43,18 @@ struct wr_mac;
 int wr_mac_new(struct wr_mac **out, struct wr_arena *arena, const struct wr_hash *key);
 
 /* The HMAC of `label`, a NUL and `text`. */
-int wr_mac_text(struct wr_hash *out, struct wr_mac *mac, const char *label, const char *text);
+void wr_mac_text(struct wr_hash *out, struct wr_mac *mac, const char *label, const char *text);
 
 /* HMAC-SHA-256 (RFC 2104) under a key of any length, for protocols that fix the message. */
-int wr_hmac(struct wr_hash *out, const void *key, size_t key_length, const char *message);
+void wr_hmac(struct wr_hash *out, const void *key, size_t key_length, const char *message);
 
 /* An Ed25519 private key. The arena owns it. */
 struct wr_private_key;
 
 int wr_private_key_new(struct wr_private_key **out, unsigned char public_key[WR_PUBLIC_KEY_SIZE],
 		       struct wr_arena *arena, const struct wr_hash *seed);
-int wr_sign(unsigned char signature[WR_SIGNATURE_SIZE], struct wr_private_key *key,
-	    const void *message, size_t length);
+void wr_sign(unsigned char signature[WR_SIGNATURE_SIZE], struct wr_private_key *key,
+	     const void *message, size_t length);
 
 /* WR_OK for a good signature and WR_REFUSED for a bad one. */
 int wr_check_signature(const unsigned char signature[WR_SIGNATURE_SIZE],

@@ -23,10 +23,10 @@ static int derive(struct wr_hash *out, const struct wr_site *site, enum wr_pass_
 	struct wr_hash key;
 	int status = wr_folder_read_secret(&secret, site->folder);
 
-	if (status == WR_OK)
-		status = wr_derive_key(&key, &secret, salts[kind], purpose);
-	if (status == WR_OK)
-		status = wr_hmac(out, &key, sizeof(key), word);
+	if (status == WR_OK) {
+		wr_derive_key(&key, &secret, salts[kind], purpose);
+		wr_hmac(out, &key, sizeof(key), word);
+	}
 	wr_wipe(&secret, sizeof(secret));
 	wr_wipe(&key, sizeof(key));
 	return status;
@@ -50,10 +50,9 @@ int wr_pass_put(const struct wr_site *site, enum wr_pass_kind kind, const char *
 		status = derive(&row.holder, site, kind, "holder", holder);
 	if (status == WR_OK)
 		status = derive(&key, site, kind, "key", word);
-	if (status == WR_OK)
-		status = wr_encrypt_once(content, &key, &portable, PASS_SIZE);
 	if (status != WR_OK)
 		return status;
+	wr_encrypt_once(content, &key, &portable, PASS_SIZE);
 	return wr_postgres_pass_put(site->database, &row, WR_MOST_SESSIONS,
 				    WR_MOST_SESSIONS_OF_ONE_KEY);
 }

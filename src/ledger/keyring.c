@@ -8,10 +8,11 @@ static int derive_mac(struct wr_mac **out, struct wr_arena *arena, const struct 
 		      const char *origin, const char *purpose)
 {
 	struct wr_hash key;
-	int status = wr_derive_key(&key, secret, origin, purpose);
 
-	if (status == WR_OK)
-		status = wr_mac_new(out, arena, &key);
+	wr_derive_key(&key, secret, origin, purpose);
+
+	int status = wr_mac_new(out, arena, &key);
+
 	wr_wipe(&key, sizeof(key));
 	return status;
 }
@@ -39,11 +40,10 @@ int wr_keyring_signer(struct wr_signer *out, const struct wr_keyring *keyring,
 	char purpose[32];
 
 	snprintf(purpose, sizeof(purpose), "signing/%lld", (long long)number);
+	wr_derive_key(&seed, secret, origin, purpose);
 
-	int status = wr_derive_key(&seed, secret, origin, purpose);
+	int status = wr_signer_new(out, arena, origin, &seed);
 
-	if (status == WR_OK)
-		status = wr_signer_new(out, arena, origin, &seed);
 	wr_wipe(&seed, sizeof(seed));
 	return status;
 }
@@ -88,16 +88,16 @@ int wr_keyring_digest(const char **out, struct wr_keyring *keyring, struct wr_ar
 		return WR_OK;
 
 	char *hex = wr_arena_alloc(arena, 2 * WR_DIGEST_SIZE + 1);
-	int status =
-		hex == NULL ? wr_no_memory() : wr_mac_text(&hash, keyring->digests, label, text);
 
-	if (status == WR_OK)
-		*out = wr_hex_encode(hex, hash.bytes, WR_DIGEST_SIZE);
-	return status;
+	if (hex == NULL)
+		return wr_no_memory();
+	wr_mac_text(&hash, keyring->digests, label, text);
+	*out = wr_hex_encode(hex, hash.bytes, WR_DIGEST_SIZE);
+	return WR_OK;
 }
 
-int wr_keyring_secret(struct wr_hash *out, struct wr_keyring *keyring, const char *label,
-		      int64_t index, int64_t time)
+void wr_keyring_secret(struct wr_hash *out, struct wr_keyring *keyring, const char *label,
+		       int64_t index, int64_t time)
 {
 	char room[48]; /* for any two numbers, so the buffer needs no arena */
 	struct wr_buffer place = {.data = room, .capacity = sizeof(room)};
@@ -106,5 +106,5 @@ int wr_keyring_secret(struct wr_hash *out, struct wr_keyring *keyring, const cha
 	wr_buffer_integer(&place, index);
 	wr_buffer_char(&place, '@');
 	wr_buffer_integer(&place, time);
-	return wr_mac_text(out, keyring->secrets, label, place.data);
+	wr_mac_text(out, keyring->secrets, label, place.data);
 }

@@ -43,7 +43,7 @@ int wr_keyring_digest(const char **out, struct wr_keyring *keyring, struct wr_ar
  * A secret that belongs to one entry, such as a warrant's salt. It can be made again, so a
  * repeated request gets its first answer although the ledger never held the secret.
  */
-int wr_keyring_secret(struct wr_hash *out, struct wr_keyring *keyring, const char *label,
-		      int64_t index, int64_t time);
+void wr_keyring_secret(struct wr_hash *out, struct wr_keyring *keyring, const char *label,
+		       int64_t index, int64_t time);
 
 #endif

@@ -85,12 +85,10 @@ static int write_end(struct writer *writer)
 
 	int status = send_line(writer);
 
-	wr_packet_tally_sealed(sealed, &writer->tally);
-	if (status == WR_OK)
-		status = wr_sign(signature, writer->ledger->keyring.signer.key, sealed,
-				 strlen(sealed));
 	if (status != WR_OK)
 		return status;
+	wr_packet_tally_sealed(sealed, &writer->tally);
+	wr_sign(signature, writer->ledger->keyring.signer.key, sealed, strlen(sealed));
 	wr_json_put_text(open_line(writer), "seal",
 			 wr_hex_encode(hex, signature, sizeof(signature)));
 	return send_line(writer);

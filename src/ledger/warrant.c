@@ -13,9 +13,9 @@ const char *wr_grant_hash(char out[WR_HASH_HEX_SIZE], const void *salt, const ch
 	return wr_hex_encode(out, hash.bytes, WR_HASH_SIZE);
 }
 
-int wr_warrant_salt(struct wr_hash *out, struct wr_ledger *ledger, int64_t index, int64_t time)
+void wr_warrant_salt(struct wr_hash *out, struct wr_ledger *ledger, int64_t index, int64_t time)
 {
-	return wr_keyring_secret(out, &ledger->keyring, "salt", index, time);
+	wr_keyring_secret(out, &ledger->keyring, "salt", index, time);
 }
 
 struct wr_issue {
@@ -28,13 +28,11 @@ int wr_warrant_issue(const struct wr_issue **out, struct wr_arena *arena, struct
 {
 	struct wr_issue *issue = wr_arena_resize(arena, NULL, 0, sizeof(*issue));
 	int status = issue == NULL ? wr_no_memory()
-				   : wr_warrant_salt(&issue->salt, ledger, decision->index,
-						     decision->time);
+				   : wr_ledger_prove_as_issued(&issue->proof, ledger, decision);
 
-	if (status == WR_OK)
-		status = wr_ledger_prove_as_issued(&issue->proof, ledger, decision);
 	if (status != WR_OK)
 		return status;
+	wr_warrant_salt(&issue->salt, ledger, decision->index, decision->time);
 	issue->proof.note = wr_arena_string(arena, issue->proof.note);
 	*out = issue;
 	return issue->proof.note != NULL ? WR_OK : wr_no_memory();

@@ -19,7 +19,7 @@ struct wr_warrant {
 const char *wr_grant_hash(char out[WR_HASH_HEX_SIZE], const void *salt, const char *action);
 
 /* The first WR_SALT_SIZE bytes of `out` are the salt for the entry at this index and time. */
-int wr_warrant_salt(struct wr_hash *out, struct wr_ledger *ledger, int64_t index, int64_t time);
+void wr_warrant_salt(struct wr_hash *out, struct wr_ledger *ledger, int64_t index, int64_t time);
 
 /* What a token needs from the ledger. It is copied into the arena, so it outlasts the transaction.
  */

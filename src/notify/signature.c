@@ -67,10 +67,8 @@ int wr_webhook_sign(const char **out, struct wr_arena *arena,
 	for (size_t i = 0; i < secrets->count; i++) {
 		const struct wr_buffer *key = &secrets->keys[i];
 		struct wr_hash mac;
-		int status = wr_hmac(&mac, key->data, key->length, content);
 
-		if (status != WR_OK)
-			return status;
+		wr_hmac(&mac, key->data, key->length, content);
 		wr_buffer_text(&header, i > 0 ? " v1," : "v1,");
 		wr_base64_encode(&header, WR_BASE64, mac.bytes, sizeof(mac.bytes));
 	}

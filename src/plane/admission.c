@@ -124,11 +124,10 @@ static int add_grant(struct wr_call *call, struct wr_ledger *ledger, int64_t lif
 	struct wr_hash salt;
 	int status = grant == NULL ? wr_no_memory() : wr_admission_granted(&granted, call);
 
-	if (status == WR_OK)
-		status = wr_warrant_salt(&salt, ledger, ledger->head.tree.size, ledger->now);
 	if (status != WR_OK)
 		return status;
 
+	wr_warrant_salt(&salt, ledger, ledger->head.tree.size, ledger->now);
 	entry->grant = wr_grant_hash(grant, salt.bytes, granted);
 	entry->expires = ledger->now + lifetime;
 	if (entry->outcome.narrowed == NULL)

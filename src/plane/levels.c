@@ -73,14 +73,11 @@ int wr_level_sample(struct wr_call *call, struct wr_ledger *ledger, const struct
 	if (autonomy->sample == 0 || !is_automatic || call->is_simulated)
 		return WR_OK;
 
-	/* Drawn from the ledger's secret, so an agent cannot tell which proposal will be looked at.
-	 */
-	int status = wr_keyring_secret(&lot, &ledger->keyring, "sample", decision->index,
-				       decision->time);
-
+	/* Drawn from the ledger's secret, so an agent cannot tell which will be looked at. */
+	wr_keyring_secret(&lot, &ledger->keyring, "sample", decision->index, decision->time);
 	memcpy(&draw, lot.bytes, sizeof(draw));
-	if (status != WR_OK || draw >= autonomy->sample * ((double)UINT32_MAX + 1))
-		return status;
+	if (draw >= autonomy->sample * ((double)UINT32_MAX + 1))
+		return WR_OK;
 
 	struct wr_record sample = {
 		.entry.kind = WR_KIND_SAMPLE,

@@ -34,10 +34,8 @@ static int make_key(const char **out, struct wr_call *call, struct wr_ledger *le
 {
 	char hex[2 * KEY_BYTES + 1];
 	struct wr_hash secret;
-	int status = wr_keyring_secret(&secret, &ledger->keyring, "key", index, time);
 
-	if (status != WR_OK)
-		return status;
+	wr_keyring_secret(&secret, &ledger->keyring, "key", index, time);
 	wr_hex_encode(hex, secret.bytes, KEY_BYTES);
 	*out = wr_arena_printf(&call->arena, KEY_PREFIX "%s_%s", call->tenant, hex);
 	return *out == NULL ? wr_no_memory() : WR_OK;

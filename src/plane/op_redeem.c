@@ -125,10 +125,9 @@ static int check_issued(struct wr_call *call, struct wr_ledger *ledger)
 
 	status = ledger->store->backend->row_get(&row, ledger->store, &call->arena,
 						 warrant->entry.index);
-	if (status == WR_OK)
-		status = wr_warrant_salt(&salt, ledger, warrant->entry.index, warrant->entry.time);
 	if (status != WR_OK)
 		return status;
+	wr_warrant_salt(&salt, ledger, warrant->entry.index, warrant->entry.time);
 
 	bool genuine = strcmp(row.entry, warrant->entry_text) == 0 &&
 		       wr_secret_equal(salt.bytes, warrant->salt, WR_SALT_SIZE);

@@ -128,9 +128,9 @@ static int refuse_twin_of_file(struct wr_store *database, const struct wr_site *
 		tenant, site->folder);
 }
 
-static int take_fingerprint(struct wr_hash *out, const struct wr_hash *secret)
+static void take_fingerprint(struct wr_hash *out, const struct wr_hash *secret)
 {
-	return wr_derive_key(out, secret, "warrant/site", "fingerprint");
+	wr_derive_key(out, secret, "warrant/site", "fingerprint");
 }
 
 static int install(struct wr_store *store, struct wr_hash *secret, const char *folder)
@@ -140,9 +140,10 @@ static int install(struct wr_store *store, struct wr_hash *secret, const char *f
 
 	if (status == WR_OK)
 		status = wr_folder_read_secret(secret, folder);
-	if (status == WR_OK)
-		status = take_fingerprint(&fingerprint, secret);
-	return status == WR_OK ? wr_postgres_install(store, &fingerprint) : status;
+	if (status != WR_OK)
+		return status;
+	take_fingerprint(&fingerprint, secret);
+	return wr_postgres_install(store, &fingerprint);
 }
 
 static int refuse_secret(const char *folder, const char *problem)
@@ -164,11 +165,12 @@ static int read_matching_secret(struct wr_hash *out, const char *folder,
 
 	int status = wr_folder_read_secret(out, folder);
 
-	if (status == WR_OK)
-		status = take_fingerprint(&fingerprint, out);
-	if (status == WR_OK && !wr_hash_equal(&fingerprint, expected))
+	if (status != WR_OK)
+		return status;
+	take_fingerprint(&fingerprint, out);
+	if (!wr_hash_equal(&fingerprint, expected))
 		return refuse_secret(folder, "is not the secret of this database's ledgers");
-	return status;
+	return WR_OK;
 }
 
 /* Makes sure that the database and the folder belong together. */

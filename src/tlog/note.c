@@ -85,10 +85,8 @@ static int add_signature(const char **out, struct wr_arena *arena, const struct 
 {
 	unsigned char signature[WR_KEY_ID_SIZE + WR_SIGNATURE_SIZE];
 	struct wr_buffer note = {.arena = arena};
-	int status = wr_sign(signature + WR_KEY_ID_SIZE, signer->key, start, length);
 
-	if (status != WR_OK)
-		return status;
+	wr_sign(signature + WR_KEY_ID_SIZE, signer->key, start, length);
 	memcpy(signature, signer->verifier.id, WR_KEY_ID_SIZE);
 	wr_buffer_printf(&note, "%s%s" SIGNATURE_PREFIX "%s ", start,
 			 start[length] == '\0' ? "\n" : "", signer->verifier.name);
