@@ -1,6 +1,7 @@
 /* From the command line to a command, its options and its operands. Options may come anywhere. */
 #include <string.h>
 
+#include "base/json_make.h"
 #include "cli/cli.h"
 #include "cli/topics.h"
 
@@ -182,8 +183,7 @@ static int keep_value(struct cli *cli, const struct cli_option *option, const ch
 	json_t *text = json_string_nocheck(value);
 
 	if (!option->repeats)
-		return json_object_set_new(cli->options, option->name, text) == 0 ? WR_OK
-										  : wr_no_memory();
+		return wr_json_set(cli->options, option->name, text);
 	if (!cli_has(cli, option->name))
 		json_object_set_new(cli->options, option->name, json_array());
 	return json_array_append_new(cli_values(cli, option->name), text) == 0 ? WR_OK

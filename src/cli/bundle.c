@@ -1,4 +1,5 @@
 /* policy bundle and policy signers. */
+#include "base/json_make.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 
@@ -31,8 +32,8 @@ static int set_signers(json_t **out, struct cli *cli)
 	struct wr_call *call = NULL;
 	int status = cli_new_call(&call, cli, "signers-set");
 
-	if (status == WR_OK && json_object_set_new(call->input, "signers", json_array()) != 0)
-		status = wr_no_memory();
+	if (status == WR_OK)
+		status = wr_json_set(call->input, "signers", json_array());
 	for (size_t i = 0; status == WR_OK && i < json_array_size(keys); i++)
 		status = cli_add_items(call, "signers", json_string_value(json_array_get(keys, i)));
 	if (status == WR_OK)

@@ -1,6 +1,7 @@
 /* Calling the ledger's operations, and wording their failures for the command line. */
 #include <string.h>
 
+#include "base/json_make.h"
 #include "cli/cli.h"
 #include "cli/output.h"
 
@@ -22,9 +23,7 @@ int cli_new_call(struct wr_call **out, struct cli *cli, const char *operation)
 int cli_set_switch(struct wr_call *call, const char *member, const struct cli *cli,
 		   const char *name)
 {
-	if (cli_has(cli, name) && json_object_set_new(call->input, member, json_true()) != 0)
-		return wr_no_memory();
-	return WR_OK;
+	return cli_has(cli, name) ? wr_json_set(call->input, member, json_true()) : WR_OK;
 }
 
 int cli_add_items(struct wr_call *call, const char *member, const char *text)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/local.h"
+#include "base/json_make.h"
 #include "cli/cli.h"
 #include "hook/project.h"
 #include "plane/handlers.h"
@@ -42,9 +43,7 @@ bool cli_names_ledger(const struct cli *cli)
 
 int cli_use_state(struct cli *cli, const char *folder)
 {
-	return json_object_set_new(cli->options, "state", json_string_nocheck(folder)) == 0
-		       ? WR_OK
-		       : wr_no_memory();
+	return wr_json_set(cli->options, "state", json_string_nocheck(folder));
 }
 
 const char *cli_tenant(const struct cli *cli)

@@ -1,6 +1,7 @@
 /* Erasing payloads: one by its id, all that name a recipient or a target, or all that are old. */
 #include <string.h>
 
+#include "base/json_make.h"
 #include "base/json_write.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -86,8 +87,8 @@ static int find_page(json_t **out, struct cli *cli, struct wr_arena *arena, int6
 		status = wr_call_set(call, "recipient", cli_option(cli, "recipient"));
 	if (status == WR_OK)
 		status = wr_call_set(call, "target", cli_option(cli, "target"));
-	if (status == WR_OK && json_object_set_new(call->input, "from", json_integer(from)) != 0)
-		status = wr_no_memory();
+	if (status == WR_OK)
+		status = wr_json_set(call->input, "from", json_integer(from));
 	return status == WR_OK ? cli_run(out, cli, call) : status;
 }
 

@@ -1,6 +1,7 @@
 /* verify --from guardian: the chain, what it leaves unhashed, and a replay under a policy. */
 #include <string.h>
 
+#include "base/json_make.h"
 #include "base/json_write.h"
 #include "cli/guardian_ledger.h"
 #include "cli/output.h"
@@ -24,7 +25,7 @@ static int note_unhashed(struct audit *audit, const char *member, size_t line)
 		return WR_OK;
 	}
 	note = json_pack("{ss sI si}", "member", member, "line", (json_int_t)line, "lines", 1);
-	return json_object_set_new(audit->unhashed, member, note) == 0 ? WR_OK : wr_no_memory();
+	return wr_json_set(audit->unhashed, member, note);
 }
 
 static int replay_entry(struct audit *audit, const json_t *entry, size_t line)

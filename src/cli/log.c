@@ -1,6 +1,7 @@
 /* log: the entries that pass the filters, as text, JSON or CSV. */
 #include "cli/log.h"
 
+#include "base/json_make.h"
 #include "cli/commands.h"
 #include "cli/entry_text.h"
 #include "cli/output.h"
@@ -47,13 +48,12 @@ static int fetch_page(json_t **out, struct wr_call *call, struct cli *cli, const
 
 	if (status == WR_OK)
 		status = cli_set_filters(call, cli);
-	if (status != WR_OK)
-		return status;
-	if (json_object_set_new(call->input, "from", json_integer(from)) != 0 ||
-	    json_object_set_new(call->input, "limit",
-				json_integer(limit < PAGE_SIZE ? limit : PAGE_SIZE)) != 0)
-		return wr_no_memory();
-	return cli_run(out, cli, call);
+	if (status == WR_OK)
+		status = wr_json_set(call->input, "from", json_integer(from));
+	if (status == WR_OK)
+		status = wr_json_set(call->input, "limit",
+				     json_integer(limit < PAGE_SIZE ? limit : PAGE_SIZE));
+	return status == WR_OK ? cli_run(out, cli, call) : status;
 }
 
 /* The index at which the last `count` matching entries begin. */

@@ -1,6 +1,7 @@
 /* The review commands. */
 #include <string.h>
 
+#include "base/json_make.h"
 #include "base/json_write.h"
 #include "base/time.h"
 #include "cli/commands.h"
@@ -98,8 +99,8 @@ static int fetch(json_t **out, struct cli *cli, int64_t patience)
 
 	if (status == WR_OK)
 		status = wr_call_set(call, "id", cli->operand);
-	if (status == WR_OK && json_object_set_new(call->input, "wait", json_integer(seconds)) != 0)
-		status = wr_no_memory();
+	if (status == WR_OK)
+		status = wr_json_set(call->input, "wait", json_integer(seconds));
 	return status == WR_OK ? cli_run(out, cli, call) : status;
 }
 

@@ -1,5 +1,6 @@
 /* Working across all the tenants on local state. */
 #include "api/local.h"
+#include "base/json_make.h"
 #include "cli/output.h"
 #include "cli/tenant.h"
 #include "door/door.h"
@@ -80,7 +81,5 @@ int cli_settle_tenant(const char **notice, struct cli *cli)
 		"there is no tenant \"default\", so /readyz, the sign-in link and notifications "
 		"are for \"%s\"; --tenant names another",
 		names.items[0]);
-	return json_object_set_new(cli->options, "tenant", json_string(names.items[0])) == 0
-		       ? WR_OK
-		       : wr_no_memory();
+	return wr_json_set(cli->options, "tenant", json_string(names.items[0]));
 }

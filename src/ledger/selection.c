@@ -1,8 +1,7 @@
 #include "ledger/selection.h"
 
-#include "base/date.h"
 #include "base/json_shape.h"
-#include "base/time.h"
+#include "base/moment.h"
 
 const char *const wr_selection_names[] = {
 	"kind", "decision", "actor", "tool", "since", "until", NULL,
@@ -12,21 +11,10 @@ const char *const wr_selection_names[] = {
 static int read_time(int64_t *out, const json_t *input, const char *name, int64_t within_day)
 {
 	const char *text = wr_json_text(input, name);
-	int64_t ago = 0;
 
-	if (text == NULL || wr_time_parse(out, text))
+	if (text == NULL || wr_moment_parse(out, text, wr_time_now(), within_day))
 		return WR_OK;
-	if (wr_date_parse(out, text))
-		*out += within_day;
-	else if (wr_duration_parse(&ago, text))
-		*out = wr_time_now() - ago;
-	else
-		return wr_fail(
-			WR_INVALID,
-			"\"%s\" takes a day such as 2026-12-25, a time with its zone such as "
-			"2026-12-25T10:00:00Z, or a time ago such as 7d; not \"%.80s\"",
-			name, text);
-	return WR_OK;
+	return wr_fail(WR_INVALID, "\"%s\" takes " WR_MOMENT_FORMS ", not \"%.80s\"", name, text);
 }
 
 int wr_selection_read(struct wr_selection *out, const json_t *input)
