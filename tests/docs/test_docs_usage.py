@@ -13,6 +13,9 @@ from support.product import RELEASE, Warrant
 # What a page says of other programs.
 FOREIGN_OPTIONS = {"--depth"}
 
+# They still work, but help leaves them out. Only docs/cli.md names them.
+OLDER_SPELLINGS = ("--actors", "--advice-timeout", "--monthly", "--span-days")
+
 
 class Usage:
     def __init__(self, warrant):
@@ -68,7 +71,9 @@ def usage(tmp_path_factory):
 def test_the_pages_name_only_what_help_gives(usage):
     faults = []
     for page in PAGES.values():
-        named = [*map(calls_in_block, page.blocks), *map(usage.calls_in_span, page.spans)]
+        older = OLDER_SPELLINGS if page.name == "docs/cli.md" else ()
+        spans = [span for span in page.spans if not span.startswith(older)]
+        named = [*map(calls_in_block, page.blocks), *map(usage.calls_in_span, spans)]
         faults += [
             (page, fault) for call in itertools.chain(*named) for fault in usage.faults(call)
         ]

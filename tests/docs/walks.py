@@ -123,7 +123,7 @@ def erasure(reader):
 def evidence(reader):
     reader.run("warrant init && VKEY=$(warrant pubkey)")
     decide(reader, [refund(), refund()])
-    reader.fill("d_41,d_57", "d_2,d_3")
+    reader.fill("d_41 d_57", "d_2 d_3")
     reader.fill("--since 2026-12-01 --until 2026-12-31", "--since 2001-01-01 --until 2099-12-31")
 
 
