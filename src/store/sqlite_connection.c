@@ -12,6 +12,7 @@
 #include "base/time.h"
 #include "store/sqlite.h"
 #include "store/sqlite_files.h"
+#include "store/sqlite_gather.h"
 
 #define APPLICATION_ID 1465011796
 #define BACKUP_APPLICATION_ID 1465011778
@@ -215,10 +216,15 @@ int wr_sqlite_clear(struct wr_store *store)
 int wr_sqlite_commit(struct wr_store *store)
 {
 	struct wr_sqlite *sqlite = (struct wr_sqlite *)store;
+	sqlite3_stmt *commit = NULL;
 	int status = wr_sqlite_require_transaction(sqlite);
 
 	if (status == WR_OK)
-		status = run(sqlite, WR_COMMIT);
+		status = wr_sqlite_prepare(&commit, sqlite, WR_COMMIT);
+	if (status == WR_OK)
+		status = wr_sqlite_finish(sqlite, commit,
+					  sqlite->turnstile >= 0 ? wr_sqlite_step_gathering(commit)
+								 : sqlite3_step(commit));
 	if (status == WR_OK && sqlite->erased)
 		wr_sqlite_purge_after_erasure(sqlite);
 	return status;
