@@ -38,14 +38,13 @@ static void put_sum(struct wr_tables *tables, struct wr_series series, const cha
 		    const char *before, const struct wr_decimal *amount)
 {
 	struct wr_decimal total = wr_tables_decimal(tables, series.space, before);
+	char usual[WR_DECIMAL_DIGITS];
+	struct wr_buffer text = {tables->arena, usual, .capacity = sizeof(usual)};
 
 	add(&total, tables, *amount);
-
-	const char *text = wr_decimal_text(tables->arena, &total);
-
-	if (text == NULL)
-		wr_tables_note(tables, wr_no_memory());
-	wr_tables_put(tables, series.space, key, text);
+	wr_decimal_write(&text, &total);
+	wr_tables_note(tables, wr_buffer_finish(NULL, &text));
+	wr_tables_put(tables, series.space, key, text.data);
 }
 
 /* Nodes sort after charges, so for a series that has none, this one seek is all that either needs.

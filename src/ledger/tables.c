@@ -11,6 +11,9 @@
 /* A name of control characters, each quoted as six bytes, and what follows it. */
 #define KEY_SIZE 2048
 
+/* A text that fits in this is built on the stack. */
+#define USUAL_SIZE 512
+
 /* As in WR_KEY_INDEX and WR_KEY_TIME. */
 #define INDEX_WIDTH 12
 #define TIME_WIDTH 18
@@ -71,10 +74,13 @@ const char *wr_tables_join_all(struct wr_tables *tables, const char *const *part
 
 const char *wr_tables_quote(struct wr_tables *tables, const char *text)
 {
-	struct wr_buffer quoted = {.arena = tables->arena};
+	char usual[USUAL_SIZE];
+	struct wr_buffer quoted = {tables->arena, usual, .capacity = sizeof(usual)};
 
 	wr_json_write_string(&quoted, text != NULL ? text : "");
-	return or_empty(tables, quoted.failed ? NULL : quoted.data);
+	return or_empty(tables, quoted.failed
+					? NULL
+					: wr_arena_copy(tables->arena, quoted.data, quoted.length));
 }
 
 const char *wr_tables_unquote(size_t *length, struct wr_tables *tables, const char *key)
@@ -214,7 +220,8 @@ void wr_tables_put_number(struct wr_tables *tables, const char *space, const cha
 void wr_tables_put_fields(struct wr_tables *tables, const char *space, const char *key,
 			  const struct wr_field_table *fields, const void *record)
 {
-	struct wr_buffer text = {.arena = tables->arena};
+	char usual[USUAL_SIZE];
+	struct wr_buffer text = {tables->arena, usual, .capacity = sizeof(usual)};
 
 	wr_fields_write(&text, fields, record, WR_ALL_KINDS);
 	wr_tables_put(tables, space, key, or_empty(tables, text.failed ? NULL : text.data));
