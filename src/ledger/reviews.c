@@ -1,6 +1,7 @@
 /* A review's life, and the indexes that find one. */
 #include "ledger/reviews.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "ledger/backlog.h"
@@ -146,18 +147,57 @@ static void carry_over(struct wr_tables *tables, int64_t index, const struct wr_
 	}
 }
 
+struct listing {
+	struct wr_tables *tables;
+	int64_t *indexes;
+	size_t count;
+};
+
+static int list_review(void *context, const char *space, const char *key, const char *value)
+{
+	struct listing *listing = context;
+	int64_t *indexes = wr_arena_extend(listing->tables->arena, listing->indexes, listing->count,
+					   sizeof(*indexes));
+
+	(void)key;
+	if (indexes == NULL)
+		return wr_no_memory();
+	listing->indexes = indexes;
+	indexes[listing->count++] = wr_tables_number(listing->tables, space, value);
+	return listing->tables->status;
+}
+
+static int compare_indexes(const void *left, const void *right)
+{
+	return (*(const int64_t *)left > *(const int64_t *)right) -
+	       (*(const int64_t *)left < *(const int64_t *)right);
+}
+
+/* Oldest first, which is how most of their rows lie. There may be very many. */
+static struct listing list_open(struct wr_tables *tables)
+{
+	struct wr_store *store = tables->store;
+	struct listing listing = {tables};
+
+	if (tables->status == WR_OK)
+		tables->status =
+			store->backend->state_scan(store, SPACE_OPEN, list_review, &listing);
+	if (listing.count > 0)
+		qsort(listing.indexes, listing.count, sizeof(*listing.indexes), compare_indexes);
+	return listing;
+}
+
 void wr_reviews_fold_step(struct wr_tables *tables, const struct wr_rollout *before,
 			  const struct wr_rollout *after)
 {
+	struct listing open = list_open(tables);
 	struct wr_arena arena = {0};
-	struct wr_pair pair = {""};
 
-	while ((pair = wr_tables_next(tables, SPACE_OPEN, "", pair.key)).key != NULL) {
+	for (size_t i = 0; tables->status == WR_OK && i < open.count; i++) {
 		struct wr_tables passing = {tables->store, &arena};
 
 		wr_arena_reset(&arena);
-		carry_over(&passing, wr_tables_number(&passing, SPACE_OPEN, pair.value), before,
-			   after);
+		carry_over(&passing, open.indexes[i], before, after);
 		tables->status = passing.status;
 	}
 	wr_arena_free(&arena);
@@ -165,15 +205,14 @@ void wr_reviews_fold_step(struct wr_tables *tables, const struct wr_rollout *bef
 
 void wr_reviews_fold_restoration(struct wr_tables *tables, const struct wr_entry *restoration)
 {
+	struct listing open = list_open(tables);
 	struct wr_arena arena = {0};
-	struct wr_pair pair = {""};
 
-	while ((pair = wr_tables_next(tables, SPACE_OPEN, "", pair.key)).key != NULL) {
+	for (size_t i = 0; tables->status == WR_OK && i < open.count; i++) {
 		struct wr_tables passing = {tables->store, &arena};
 
 		wr_arena_reset(&arena);
-		wr_reviews_withdraw(&passing, wr_tables_number(&passing, SPACE_OPEN, pair.value),
-				    restoration);
+		wr_reviews_withdraw(&passing, open.indexes[i], restoration);
 		tables->status = passing.status;
 	}
 	wr_arena_free(&arena);

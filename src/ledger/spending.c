@@ -239,14 +239,14 @@ static void charge_past_grant(struct wr_fold *fold, struct wr_tables *tables,
 	    !wr_outcome_grants(&decision.outcome))
 		return;
 
-	bool returned = wr_standing_get(tables, index).returned != 0;
-
 	for (size_t i = 0; i < added->meter_count; i++) {
-		struct wr_entry read = as_read_for(tables, &added->meters[i], &decision);
+		const struct wr_meter *meter = &added->meters[i];
+		struct wr_entry read = as_read_for(tables, meter, &decision);
 
-		charge(tables, &added->meters[i], &read);
-		if (returned)
-			give_back(tables, &added->meters[i], &read, true);
+		charge(tables, meter, &read);
+		if (!meter->counts && wr_patterns_match(&meter->tools, decision.tool) &&
+		    wr_standing_get(tables, index).returned != 0)
+			give_back(tables, meter, &read, true);
 	}
 }
 
