@@ -8,6 +8,7 @@ static const char *const descriptions[] = {
 	[WR_SHAPE_TEXT] = "text",
 	[WR_SHAPE_NAME] = "text of 1 to 256 bytes with no space at either end",
 	[WR_SHAPE_COUNT] = "a whole number, zero or more",
+	[WR_SHAPE_BOOLEAN] = "true or false",
 	[WR_SHAPE_OBJECT] = "an object",
 	[WR_SHAPE_LIST] = "a list",
 	[WR_SHAPE_TEXT_LIST] = "a list of texts",
@@ -52,6 +53,8 @@ static bool has_shape(const json_t *value, enum wr_shape shape)
 		return is_name(value);
 	case WR_SHAPE_COUNT:
 		return to_count(&count, value);
+	case WR_SHAPE_BOOLEAN:
+		return json_is_boolean(value);
 	case WR_SHAPE_OBJECT:
 		return json_is_object(value);
 	case WR_SHAPE_LIST:

@@ -10,6 +10,7 @@ enum wr_shape {
 	WR_SHAPE_TEXT,
 	WR_SHAPE_NAME,  /* text of 1 to WR_NAME_MAX bytes with no space at either end */
 	WR_SHAPE_COUNT, /* a whole number from 0, or its digits as text, as in a query string */
+	WR_SHAPE_BOOLEAN,
 	WR_SHAPE_OBJECT,
 	WR_SHAPE_LIST,
 	WR_SHAPE_TEXT_LIST,

@@ -27,7 +27,7 @@ int cli_advice_gather(struct cli_sequel *sequel)
 {
 	struct cli_reconciliation *run = sequel->run;
 	struct cli *cli = run->cli;
-	struct wr_advice *advice = NULL;
+	struct wr_payout_advice *advice = NULL;
 
 	if (!cli_advice_is_shown(cli) && !cli_report_is_published(cli) && !cli_has(cli, "report"))
 		return WR_OK;
@@ -43,7 +43,7 @@ int cli_advice_gather(struct cli_sequel *sequel)
 }
 
 static void say_advice(const struct cli_reconciliation *run, size_t payout,
-		       const struct wr_advice *advice)
+		       const struct wr_payout_advice *advice)
 {
 	const struct wr_payout_finding *finding = &run->findings.items[payout];
 	struct wr_arena *arena = &run->cli->arena;
@@ -89,7 +89,7 @@ static void warn_of(const struct cli_sequel *sequel, enum wr_advice_status statu
 	int64_t count = 0;
 
 	for (size_t i = 0; i < sequel->run->findings.count; i++) {
-		const struct wr_advice *advice = &sequel->report.advice[i];
+		const struct wr_payout_advice *advice = &sequel->report.advice[i];
 
 		if (advice->status == status && count++ == 0)
 			first = advice->detail;

@@ -50,18 +50,15 @@ static int parse(struct wr_call *call)
 		{"files", WR_SHAPE_OBJECT},
 		{"bundle", WR_SHAPE_OBJECT},
 		{"since", WR_SHAPE_TEXT},
-		{"assumeApproved", WR_SHAPE_ANY},
+		{"assumeApproved", WR_SHAPE_BOOLEAN},
 		{NULL},
 	};
 	json_t *input = call->input;
-	const json_t *assumption = wr_json_get(input, "assumeApproved");
 	json_t *policy = wr_json_keep(&call->arena, json_deep_copy(input));
 	int status = policy == NULL ? wr_no_memory() : wr_json_check(input, members, "the request");
 
 	if (status != WR_OK)
 		return status;
-	if (assumption != NULL && !json_is_boolean(assumption))
-		return wr_fail(WR_INVALID, "\"assumeApproved\" must be true or false");
 	json_object_del(policy, "since");
 	json_object_del(policy, "assumeApproved");
 	call->input = policy;

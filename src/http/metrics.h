@@ -15,7 +15,7 @@
 extern const int64_t wr_duration_bounds[];
 extern const int64_t wr_batch_bounds[];
 
-struct wr_histogram {
+struct wr_metrics_histogram {
 	int64_t counts[WR_METRICS_MOST_BOUNDS + 1]; /* not cumulative; the last one has no bound */
 	int64_t sum;
 };
@@ -26,7 +26,7 @@ struct wr_operation_figures {
 		unsigned status;
 		int64_t count;
 	} answers[WR_METRICS_MOST_STATUSES];
-	struct wr_histogram durations;
+	struct wr_metrics_histogram durations;
 };
 
 struct wr_tenant_figures {
@@ -41,7 +41,7 @@ struct wr_figures {
 	size_t operation_count;
 	struct wr_tenant_figures tenants[WR_METRICS_MOST_TENANTS + 1]; /* and one for all others */
 	size_t tenant_count;
-	struct wr_histogram batches;
+	struct wr_metrics_histogram batches;
 	int64_t unavailable;
 	int64_t damaged;
 };

@@ -13,7 +13,7 @@ const int64_t wr_duration_bounds[WR_METRICS_MOST_BOUNDS + 1] = {
 };
 const int64_t wr_batch_bounds[] = {1, 2, 4, 8, 16, 32, 64, 128, WR_BATCH_SIZE, 0};
 
-static void observe(struct wr_histogram *histogram, const int64_t *bounds, int64_t value)
+static void observe(struct wr_metrics_histogram *histogram, const int64_t *bounds, int64_t value)
 {
 	size_t bucket = 0;
 

@@ -47,7 +47,8 @@ static const char *label(char out[LABELS_SIZE], const char *before, const char *
 }
 
 static void put_histogram(struct family family, const char *labels,
-			  const struct wr_histogram *histogram, const int64_t *bounds, double unit)
+			  const struct wr_metrics_histogram *histogram, const int64_t *bounds,
+			  double unit)
 {
 	char all[LABELS_SIZE];
 	char bound[24];

@@ -61,7 +61,7 @@ void wr_shell_add(struct wr_reader *reader, struct wr_texts *list, const char *t
 		wr_shell_need(reader, NULL);
 }
 
-void wr_shell_add_word(struct wr_reader *reader, struct wr_words *list, struct wr_word word)
+void wr_shell_add_word(struct wr_reader *reader, struct wr_shell_words *list, struct wr_word word)
 {
 	struct wr_word *items = wr_shell_need(
 		reader, wr_arena_extend(reader->arena, list->items, list->count, sizeof(word)));

@@ -27,8 +27,8 @@ struct braces {
 	const char *close;
 };
 
-static void add_choice(struct wr_reader *reader, struct wr_words *list, const struct braces *braces,
-		       const char *choice, size_t length)
+static void add_choice(struct wr_reader *reader, struct wr_shell_words *list,
+		       const struct braces *braces, const char *choice, size_t length)
 {
 	const char *start = braces->word.pattern;
 	const char *pattern = wr_shell_keep(
@@ -41,7 +41,7 @@ static void add_choice(struct wr_reader *reader, struct wr_words *list, const st
 				      wr_shell_word_from(reader, braces->word, pattern));
 }
 
-static void add_choices(struct wr_reader *reader, struct wr_words *list,
+static void add_choices(struct wr_reader *reader, struct wr_shell_words *list,
 			const struct braces *braces)
 {
 	for (const char *at = braces->open; !reader->stopped && at != braces->close;) {
@@ -63,7 +63,8 @@ static const char *after_number(long *out, const char *text)
 }
 
 /* False unless the braces hold a rising range of plain numbers. */
-static bool add_range(struct wr_reader *reader, struct wr_words *list, const struct braces *braces)
+static bool add_range(struct wr_reader *reader, struct wr_shell_words *list,
+		      const struct braces *braces)
 {
 	long first = 0;
 	long last = 0;
@@ -81,7 +82,7 @@ static bool add_range(struct wr_reader *reader, struct wr_words *list, const str
 	return true;
 }
 
-static bool expand(struct wr_reader *reader, struct wr_words *list, struct wr_word word)
+static bool expand(struct wr_reader *reader, struct wr_shell_words *list, struct wr_word word)
 {
 	bool passed_braces = false;
 
@@ -113,7 +114,8 @@ static bool expand(struct wr_reader *reader, struct wr_words *list, struct wr_wo
 	return false;
 }
 
-void wr_shell_add_expanded(struct wr_reader *reader, struct wr_words *list, struct wr_word word)
+void wr_shell_add_expanded(struct wr_reader *reader, struct wr_shell_words *list,
+			   struct wr_word word)
 {
 	if (!wr_shell_descend(reader))
 		return;

@@ -9,7 +9,8 @@ static const char opaque[] =
 	"alias bind compgen complete coproc declare emulate enable fc function getopts hash let "
 	"local mapfile popd readarray readonly select setopt shopt trap typeset unalias";
 
-static void see_cd(struct wr_reader *reader, struct wr_shell_command *command, struct wr_words args)
+static void see_cd(struct wr_reader *reader, struct wr_shell_command *command,
+		   struct wr_shell_words args)
 {
 	struct wr_word folder = {"~", "~"};
 
@@ -27,7 +28,7 @@ static void see_cd(struct wr_reader *reader, struct wr_shell_command *command, s
 }
 
 static void see_variables(struct wr_reader *reader, struct wr_shell_command *command,
-			  struct wr_words args)
+			  struct wr_shell_words args)
 {
 	for (size_t i = 0; i < args.count; i++) {
 		const struct wr_word *arg = &args.items[i];
@@ -40,7 +41,7 @@ static void see_variables(struct wr_reader *reader, struct wr_shell_command *com
 }
 
 /* `printf -v` assigns. */
-static void see_printf(struct wr_reader *reader, struct wr_words args)
+static void see_printf(struct wr_reader *reader, struct wr_shell_words args)
 {
 	if (args.count == 0)
 		return;
@@ -52,7 +53,7 @@ static void see_printf(struct wr_reader *reader, struct wr_words args)
 		wr_shell_doubt(reader, "printf may set a variable");
 }
 
-static bool is_beside(struct wr_words args, size_t position, const char *operators)
+static bool is_beside(struct wr_shell_words args, size_t position, const char *operators)
 {
 	return (position > 0 && wr_shell_listed(operators, args.items[position - 1].text)) ||
 	       (position + 1 < args.count &&
@@ -60,7 +61,7 @@ static bool is_beside(struct wr_words args, size_t position, const char *operato
 }
 
 /* `-v`, and the comparisons of `[[`, evaluate their operands as arithmetic. */
-static void see_test(struct wr_reader *reader, const char *program, struct wr_words args)
+static void see_test(struct wr_reader *reader, const char *program, struct wr_shell_words args)
 {
 	static const char comparisons[] = "-eq -ne -lt -le -gt -ge";
 	static const char plain_tests[] = "= == != -n -z -e -f -d -r -w -x -s -L";
@@ -78,7 +79,7 @@ static void see_test(struct wr_reader *reader, const char *program, struct wr_wo
 	}
 }
 
-static void see_set(struct wr_reader *reader, struct wr_words args)
+static void see_set(struct wr_reader *reader, struct wr_shell_words args)
 {
 	for (size_t i = 0; i < args.count; i++) {
 		const char *arg = args.items[i].text;
@@ -90,7 +91,7 @@ static void see_set(struct wr_reader *reader, struct wr_words args)
 }
 
 static void see_eval(struct wr_reader *reader, const struct wr_shell_command *command,
-		     struct wr_words args)
+		     struct wr_shell_words args)
 {
 	for (size_t i = 0; i < args.count; i++) {
 		const struct wr_word *arg = &args.items[i];
@@ -105,7 +106,7 @@ static void see_eval(struct wr_reader *reader, const struct wr_shell_command *co
 bool wr_shell_see_builtin(struct wr_reader *reader, struct wr_shell_command *command,
 			  const struct wr_invocation *invocation)
 {
-	struct wr_words args = wr_words_from(invocation->words, 1);
+	struct wr_shell_words args = wr_words_from(invocation->words, 1);
 	const char *name = invocation->words.items[0].text;
 
 	if (wr_shell_listed("cd pushd", name))

@@ -9,11 +9,11 @@ static const char steering_variables[] =
 
 static const char system_folders[] = "/bin/ /sbin/ /usr/bin/ /usr/sbin/ /usr/local/bin/";
 
-struct wr_words wr_words_from(struct wr_words words, size_t first)
+struct wr_shell_words wr_words_from(struct wr_shell_words words, size_t first)
 {
 	if (first >= words.count)
-		return (struct wr_words){0};
-	return (struct wr_words){words.items + first, words.count - first};
+		return (struct wr_shell_words){0};
+	return (struct wr_shell_words){words.items + first, words.count - first};
 }
 
 bool wr_shell_may_be_command(const char *value)
@@ -126,7 +126,7 @@ static void add_flags(struct wr_reader *reader, struct wr_texts *flags, const ch
 
 /* Flags after `--` count too, since that `--` may be some option's value. */
 static void describe_args(struct wr_reader *reader, struct wr_shell_command *command,
-			  struct wr_words args)
+			  struct wr_shell_words args)
 {
 	struct wr_buffer text = {reader->arena};
 
@@ -197,7 +197,7 @@ static struct wr_shell_command *add_command(struct wr_reader *reader)
 void wr_shell_invoke(struct wr_reader *reader, const struct wr_invocation *invocation)
 {
 	struct wr_shell_command *command = add_command(reader);
-	struct wr_words args = wr_words_from(invocation->words, 1);
+	struct wr_shell_words args = wr_words_from(invocation->words, 1);
 
 	if (command == NULL)
 		return;

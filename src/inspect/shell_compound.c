@@ -1,24 +1,25 @@
 /* Groups, conditions and loops. Every branch is taken to run. */
 #include "inspect/shell_parts.h"
 
-static void expect(struct wr_reader *reader, struct wr_source *source, const char *keyword)
+static void expect(struct wr_reader *reader, struct wr_shell_source *source, const char *keyword)
 {
 	if (!wr_shell_take_keyword(source, keyword))
 		wr_shell_stop(reader, "a compound command is not complete");
 }
 
-static void read_until(struct wr_reader *reader, struct wr_source *source, const char *keyword)
+static void read_until(struct wr_reader *reader, struct wr_shell_source *source,
+		       const char *keyword)
 {
 	wr_shell_read_list(reader, source);
 	expect(reader, source, keyword);
 }
 
-static void read_group(struct wr_reader *reader, struct wr_source *source)
+static void read_group(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	read_until(reader, source, "}");
 }
 
-static void read_if(struct wr_reader *reader, struct wr_source *source)
+static void read_if(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	do {
 		read_until(reader, source, "then");
@@ -35,7 +36,7 @@ static void check_same_folder(struct wr_reader *reader, struct wr_texts before)
 		wr_shell_doubt(reader, "it changes folder in a loop");
 }
 
-static void read_while(struct wr_reader *reader, struct wr_source *source)
+static void read_while(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	struct wr_texts before = reader->folders;
 
@@ -44,9 +45,10 @@ static void read_while(struct wr_reader *reader, struct wr_source *source)
 	check_same_folder(reader, before);
 }
 
-static struct wr_words read_loop_values(struct wr_reader *reader, struct wr_source *source)
+static struct wr_shell_words read_loop_values(struct wr_reader *reader,
+					      struct wr_shell_source *source)
 {
-	struct wr_words values = {0};
+	struct wr_shell_words values = {0};
 
 	wr_shell_skip_lines(reader, source);
 	if (wr_shell_take_keyword(source, "in")) {
@@ -62,7 +64,7 @@ static struct wr_words read_loop_values(struct wr_reader *reader, struct wr_sour
 }
 
 /* The body is read once for each value, with the variable known. */
-static void read_for(struct wr_reader *reader, struct wr_source *source)
+static void read_for(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	struct wr_binding binding = {.outer = reader->bindings};
 	struct wr_texts before = reader->folders;
@@ -75,11 +77,11 @@ static void read_for(struct wr_reader *reader, struct wr_source *source)
 	binding.name = assignment.env.items[0];
 	wr_shell_invoke(reader, &assignment);
 
-	struct wr_words values = read_loop_values(reader, source);
+	struct wr_shell_words values = read_loop_values(reader, source);
 
 	expect(reader, source, "do");
 
-	const struct wr_source body = *source;
+	const struct wr_shell_source body = *source;
 
 	reader->bindings = &binding;
 	for (size_t i = 0; !reader->stopped && i < values.count; i++) {
@@ -92,7 +94,7 @@ static void read_for(struct wr_reader *reader, struct wr_source *source)
 	check_same_folder(reader, before);
 }
 
-static void read_case(struct wr_reader *reader, struct wr_source *source)
+static void read_case(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	wr_shell_skip_blanks(source);
 	wr_shell_read_word(reader, source);
@@ -119,11 +121,11 @@ static void read_case(struct wr_reader *reader, struct wr_source *source)
  * To Bash, `&&` and `>` inside `[[ ]]` belong to the test. To other shells they start a command
  * and a redirection, which is the stricter reading, so `[[` is left to be a simple command.
  */
-bool wr_shell_read_compound(struct wr_reader *reader, struct wr_source *source)
+bool wr_shell_read_compound(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	static const struct {
 		const char *keyword;
-		void (*read_rest)(struct wr_reader *reader, struct wr_source *source);
+		void (*read_rest)(struct wr_reader *reader, struct wr_shell_source *source);
 	} forms[] = {
 		{"{", read_group},     {"if", read_if},   {"while", read_while},
 		{"until", read_while}, {"for", read_for}, {"case", read_case},

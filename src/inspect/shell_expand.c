@@ -4,7 +4,7 @@
 /* Enough of an unknown part for a rule or a reviewer to recognise it. */
 #define MOST_SHOWN 200
 
-static void add_unknown(struct wr_draft *draft, const char *start, const char *end)
+static void add_unknown(struct wr_shell_draft *draft, const char *start, const char *end)
 {
 	size_t length = (size_t)(end - start);
 
@@ -16,7 +16,7 @@ static void add_unknown(struct wr_draft *draft, const char *start, const char *e
 }
 
 /* Whether the word ends at `rest`, or goes on with one of `allowed`. */
-static bool ends_or_has(const struct wr_draft *draft, const char *rest, const char *allowed)
+static bool ends_or_has(const struct wr_shell_draft *draft, const char *rest, const char *allowed)
 {
 	if (draft->quoted && *rest != '"')
 		return *rest != '\0' && strchr(allowed, *rest) != NULL;
@@ -25,7 +25,7 @@ static bool ends_or_has(const struct wr_draft *draft, const char *rest, const ch
 }
 
 /* A folder can stand for itself only as the start of a path. */
-static bool add_folder(struct wr_draft *draft, const char *rest, const char *folder)
+static bool add_folder(struct wr_shell_draft *draft, const char *rest, const char *folder)
 {
 	const struct wr_buffer *so_far = &draft->pattern;
 
@@ -38,7 +38,7 @@ static bool add_folder(struct wr_draft *draft, const char *rest, const char *fol
 }
 
 /* Which number it is does not matter where it is a whole word, or the value in `-j4`. */
-static bool add_number(struct wr_draft *draft, const char *rest)
+static bool add_number(struct wr_shell_draft *draft, const char *rest)
 {
 	const struct wr_buffer *so_far = &draft->pattern;
 
@@ -50,7 +50,7 @@ static bool add_number(struct wr_draft *draft, const char *rest)
 	return true;
 }
 
-static bool add_bound(struct wr_draft *draft, const struct wr_word *value)
+static bool add_bound(struct wr_shell_draft *draft, const struct wr_word *value)
 {
 	/* Unquoted, the value would be split and matched against files a second time. */
 	if (value->unknown || value->inexact ||
@@ -61,8 +61,8 @@ static bool add_bound(struct wr_draft *draft, const struct wr_word *value)
 	return true;
 }
 
-static bool add_variable(const struct wr_reader *reader, struct wr_draft *draft, const char *name,
-			 const char *rest)
+static bool add_variable(const struct wr_reader *reader, struct wr_shell_draft *draft,
+			 const char *name, const char *rest)
 {
 	for (const struct wr_binding *bound = reader->bindings; bound; bound = bound->outer) {
 		if (strcmp(bound->name, name) == 0)
@@ -75,7 +75,7 @@ static bool add_variable(const struct wr_reader *reader, struct wr_draft *draft,
 	return wr_shell_listed("? $ #", name) && add_number(draft, rest);
 }
 
-static const char *take_name(struct wr_reader *reader, struct wr_source *source)
+static const char *take_name(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	size_t length = wr_shell_name_length(source->at);
 
@@ -87,7 +87,8 @@ static const char *take_name(struct wr_reader *reader, struct wr_source *source)
 }
 
 /* Subscripts, offsets, `!` and `@P` evaluate text as code, and `=` assigns. */
-static bool read_braced(struct wr_reader *reader, struct wr_source *source, struct wr_draft *draft)
+static bool read_braced(struct wr_reader *reader, struct wr_shell_source *source,
+			struct wr_shell_draft *draft)
 {
 	const char *name = take_name(reader, source);
 	const char *modifier = source->at + (*source->at == ':' ? 1 : 0);
@@ -103,8 +104,8 @@ static bool read_braced(struct wr_reader *reader, struct wr_source *source, stru
 }
 
 /* A variable in arithmetic is evaluated as more arithmetic, which can run commands. */
-static bool read_arithmetic(struct wr_reader *reader, struct wr_source *source,
-			    struct wr_draft *draft)
+static bool read_arithmetic(struct wr_reader *reader, struct wr_shell_source *source,
+			    struct wr_shell_draft *draft)
 {
 	source->at += strspn(source->at, "0123456789 +-*/%");
 	if (wr_text_after(source->at, "))") == NULL) {
@@ -116,10 +117,10 @@ static bool read_arithmetic(struct wr_reader *reader, struct wr_source *source,
 }
 
 /* `"$(cat <<'EOF' ... EOF)"` is the usual way to write an argument of several lines. */
-static bool read_quoted_document(struct wr_reader *reader, struct wr_source *source,
-				 struct wr_draft *draft)
+static bool read_quoted_document(struct wr_reader *reader, struct wr_shell_source *source,
+				 struct wr_shell_draft *draft)
 {
-	struct wr_source ahead = {wr_text_after(source->at, "cat <<")};
+	struct wr_shell_source ahead = {wr_text_after(source->at, "cat <<")};
 	struct wr_invocation cat = {0};
 
 	if (ahead.at == NULL || !draft->quoted)
@@ -144,8 +145,8 @@ static bool read_quoted_document(struct wr_reader *reader, struct wr_source *sou
 	return true;
 }
 
-static bool read_substitution(struct wr_reader *reader, struct wr_source *source,
-			      struct wr_draft *draft)
+static bool read_substitution(struct wr_reader *reader, struct wr_shell_source *source,
+			      struct wr_shell_draft *draft)
 {
 	const char *start = source->at;
 
@@ -158,7 +159,7 @@ static bool read_substitution(struct wr_reader *reader, struct wr_source *source
 }
 
 /* The value of up to `most` digits, or 0 if there are none. */
-static int take_digits(struct wr_source *source, int base, int most)
+static int take_digits(struct wr_shell_source *source, int base, int most)
 {
 	static const char digits[] = "0123456789ABCDEF";
 	int value = 0;
@@ -174,7 +175,7 @@ static int take_digits(struct wr_source *source, int base, int most)
 	return value;
 }
 
-static int take_c_escape(struct wr_source *source)
+static int take_c_escape(struct wr_shell_source *source)
 {
 	static const char letters[] = "abefnrtv\\\"";
 	static const char meanings[] = "\a\b\033\f\n\r\t\v\\\"";
@@ -187,8 +188,8 @@ static int take_c_escape(struct wr_source *source)
 }
 
 /* `\'` is refused: a shell that lacks $'...' would end the quotation there. */
-static void read_c_string(struct wr_reader *reader, struct wr_source *source,
-			  struct wr_draft *draft)
+static void read_c_string(struct wr_reader *reader, struct wr_shell_source *source,
+			  struct wr_shell_draft *draft)
 {
 	while (*source->at != '\'' && *source->at != '\0') {
 		char character = *source->at++;
@@ -208,8 +209,8 @@ static void read_c_string(struct wr_reader *reader, struct wr_source *source,
 		wr_shell_stop(reader, "a quotation is not closed");
 }
 
-void wr_shell_read_dollar(struct wr_reader *reader, struct wr_source *source,
-			  struct wr_draft *draft)
+void wr_shell_read_dollar(struct wr_reader *reader, struct wr_shell_source *source,
+			  struct wr_shell_draft *draft)
 {
 	const char *start = source->at;
 	bool known = true;
@@ -239,8 +240,8 @@ void wr_shell_read_dollar(struct wr_reader *reader, struct wr_source *source,
 		add_unknown(draft, start, source->at);
 }
 
-void wr_shell_read_backquotes(struct wr_reader *reader, struct wr_source *source,
-			      struct wr_draft *draft)
+void wr_shell_read_backquotes(struct wr_reader *reader, struct wr_shell_source *source,
+			      struct wr_shell_draft *draft)
 {
 	struct wr_texts folders = reader->folders;
 	const char *start = source->at++;

@@ -78,7 +78,7 @@ static void see_choice(struct wr_reader *reader, struct wr_shell_command *comman
 void wr_shell_see_filter(struct wr_reader *reader, struct wr_shell_command *command,
 			 struct wr_word filter)
 {
-	struct wr_words choices = {0};
+	struct wr_shell_words choices = {0};
 
 	if (filter.text[0] == '!' && !filter.unknown)
 		return;

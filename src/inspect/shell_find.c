@@ -1,7 +1,7 @@
 /* find, whose expression can run commands, delete and write. */
 #include "inspect/shell_parts.h"
 
-static bool ends_command(struct wr_words words, size_t at)
+static bool ends_command(struct wr_shell_words words, size_t at)
 {
 	const char *text = words.items[at].text;
 
@@ -11,7 +11,7 @@ static bool ends_command(struct wr_words words, size_t at)
 
 /* Returns the position of the word that ends the command. */
 static size_t see_exec(struct wr_reader *reader, const struct wr_shell_command *command,
-		       struct wr_words words, size_t at)
+		       struct wr_shell_words words, size_t at)
 {
 	struct wr_invocation inner = {.env = command->env};
 
@@ -26,7 +26,7 @@ static size_t see_exec(struct wr_reader *reader, const struct wr_shell_command *
 }
 
 static size_t see_starting_points(struct wr_reader *reader, struct wr_shell_command *command,
-				  struct wr_words words)
+				  struct wr_shell_words words)
 {
 	size_t at = 1;
 
@@ -40,7 +40,7 @@ static size_t see_starting_points(struct wr_reader *reader, struct wr_shell_comm
 bool wr_shell_see_find(struct wr_reader *reader, struct wr_shell_command *command,
 		       const struct wr_invocation *invocation)
 {
-	struct wr_words words = invocation->words;
+	struct wr_shell_words words = invocation->words;
 
 	if (strcmp(command->program, "find") != 0)
 		return false;

@@ -19,7 +19,7 @@ static const struct interpreter {
 };
 
 static void run_file(struct wr_reader *reader, struct wr_shell_command *command,
-		     struct wr_words words)
+		     struct wr_shell_words words)
 {
 	if (words.count == 0) {
 		wr_shell_doubt(reader, "it runs whatever its input holds");
@@ -48,7 +48,8 @@ static void read_inner_script(struct wr_reader *reader, const struct wr_shell_co
 }
 
 /* The position after a shell's options. */
-static size_t skip_shell_options(bool *has_script, struct wr_reader *reader, struct wr_words words)
+static size_t skip_shell_options(bool *has_script, struct wr_reader *reader,
+				 struct wr_shell_words words)
 {
 	size_t at = 1;
 
@@ -79,7 +80,7 @@ static void see_shell(struct wr_reader *reader, struct wr_shell_command *command
 		return;
 
 	size_t first = skip_shell_options(&has_script, reader, invocation->words);
-	struct wr_words rest = wr_words_from(invocation->words, first);
+	struct wr_shell_words rest = wr_words_from(invocation->words, first);
 
 	if (has_script && rest.count > 0) {
 		read_inner_script(reader, command, &rest.items[0]);
@@ -95,7 +96,7 @@ static void see_shell(struct wr_reader *reader, struct wr_shell_command *command
 static void see_language(struct wr_reader *reader, struct wr_shell_command *command,
 			 const struct wr_invocation *invocation, const struct interpreter *language)
 {
-	struct wr_words words = invocation->words;
+	struct wr_shell_words words = invocation->words;
 	size_t first =
 		wr_shell_skip_options(reader, words, 1, language->switches, language->valued);
 	struct wr_invocation inner = *invocation;

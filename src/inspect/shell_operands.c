@@ -2,7 +2,7 @@
 #include "inspect/shell_scan.h"
 
 /* Whether its operands are folders that it empties. */
-static bool clears_operands(const struct wr_scan *scan)
+static bool clears_operands(const struct wr_shell_scan *scan)
 {
 	const struct wr_texts *args = &scan->command->args;
 
@@ -13,7 +13,8 @@ static bool clears_operands(const struct wr_scan *scan)
 }
 
 /* Where a file ends up if `target` is a folder. */
-static void touch_inside(const struct wr_scan *scan, struct wr_word target, struct wr_word source)
+static void touch_inside(const struct wr_shell_scan *scan, struct wr_word target,
+			 struct wr_word source)
 {
 	struct wr_reader *reader = scan->reader;
 	const char *tidy = wr_shell_keep(reader, wr_path_tidy(reader->arena, source.pattern));
@@ -27,7 +28,7 @@ static void touch_inside(const struct wr_scan *scan, struct wr_word target, stru
 	wr_shell_touch(reader, scan->command, wr_scan_tail_of(scan, target, path), WR_ACCESS_WRITE);
 }
 
-static void see_transfer(const struct wr_scan *scan)
+static void see_transfer(const struct wr_shell_scan *scan)
 {
 	enum wr_operands kind = scan->usage->operands;
 	size_t count = scan->operands.count;
@@ -54,7 +55,7 @@ static void see_transfer(const struct wr_scan *scan)
 }
 
 /* make expands a variable from its command line, and may then run it. */
-static void check_make_variable(const struct wr_scan *scan, const char *operand)
+static void check_make_variable(const struct wr_shell_scan *scan, const char *operand)
 {
 	const char *equals = strchr(operand, '=');
 
@@ -66,7 +67,7 @@ static void check_make_variable(const struct wr_scan *scan, const char *operand)
 
 /* ps takes options without a dash too, in any position. Rules see `eww` as the flags `e` and `w`.
  */
-static void add_dashless_flags(const struct wr_scan *scan, const char *operand)
+static void add_dashless_flags(const struct wr_shell_scan *scan, const char *operand)
 {
 	struct wr_reader *reader = scan->reader;
 
@@ -76,7 +77,7 @@ static void add_dashless_flags(const struct wr_scan *scan, const char *operand)
 	wr_texts_sort(&scan->command->flags);
 }
 
-static void see_operand(struct wr_scan *scan, struct wr_word operand, size_t position)
+static void see_operand(struct wr_shell_scan *scan, struct wr_word operand, size_t position)
 {
 	enum wr_operands kind = scan->usage->operands;
 	bool in_place = wr_scan_runs(scan, "sed") && wr_scan_has_flag(scan, "-i", "--in-place");
@@ -114,7 +115,7 @@ static void see_operand(struct wr_scan *scan, struct wr_word operand, size_t pos
 }
 
 /* Reads git's own options, and picks the usage of the subcommand that follows. */
-static void see_git(struct wr_scan *scan)
+static void see_git(struct wr_shell_scan *scan)
 {
 	struct wr_reader *reader = scan->reader;
 
@@ -134,13 +135,13 @@ static void see_git(struct wr_scan *scan)
 	}
 
 	const char *name = wr_arena_printf(reader->arena, "git:%s", scan->command->subcommand);
-	const struct wr_usage *usage = wr_usage_find(wr_shell_keep(reader, name));
+	const struct wr_shell_usage *usage = wr_usage_find(wr_shell_keep(reader, name));
 
 	scan->usage = usage != NULL ? usage : scan->usage;
 }
 
 /* `git checkout NAME` switches to a branch, or else discards the changes to a file. */
-static void see_checkout(struct wr_scan *scan)
+static void see_checkout(struct wr_shell_scan *scan)
 {
 	struct wr_shell_command *command = scan->command;
 	size_t first = command->file_count;
@@ -158,7 +159,7 @@ static void see_checkout(struct wr_scan *scan)
 					      !wr_texts_contain(&command->args, "-B");
 }
 
-static void sort_arguments(struct wr_scan *scan)
+static void sort_arguments(struct wr_shell_scan *scan)
 {
 	bool options_ended = false;
 	bool passes_on =
@@ -180,10 +181,11 @@ static void sort_arguments(struct wr_scan *scan)
 }
 
 void wr_shell_see_operands(struct wr_reader *reader, struct wr_shell_command *command,
-			   struct wr_words args)
+			   struct wr_shell_words args)
 {
-	const struct wr_usage *usage = wr_usage_find(command->program);
-	struct wr_scan scan = {reader, command, usage != NULL ? usage : &wr_common_usage, args};
+	const struct wr_shell_usage *usage = wr_usage_find(command->program);
+	struct wr_shell_scan scan = {reader, command, usage != NULL ? usage : &wr_common_usage,
+				     args};
 	struct wr_texts folders = reader->folders;
 
 	command->subcommand = "";

@@ -1,12 +1,13 @@
 /* A program's options, and the files that their values name. */
 #include "inspect/shell_scan.h"
 
-struct wr_word wr_scan_tail_of(const struct wr_scan *scan, struct wr_word word, const char *rest)
+struct wr_word wr_scan_tail_of(const struct wr_shell_scan *scan, struct wr_word word,
+			       const char *rest)
 {
 	return wr_shell_word_from(scan->reader, word, rest);
 }
 
-void wr_scan_touch_any(const struct wr_scan *scan, struct wr_word word)
+void wr_scan_touch_any(const struct wr_shell_scan *scan, struct wr_word word)
 {
 	wr_shell_touch(scan->reader, scan->command, word, WR_ACCESS_READ);
 	for (const char *mark = "@=:"; *mark != '\0'; mark++) {
@@ -31,7 +32,7 @@ void wr_scan_touch_any(const struct wr_scan *scan, struct wr_word word)
 		wr_shell_doubt(scan->reader, "it names a file by a URL");
 }
 
-bool wr_scan_has_flag(const struct wr_scan *scan, const char *letter, const char *word)
+bool wr_scan_has_flag(const struct wr_shell_scan *scan, const char *letter, const char *word)
 {
 	const struct wr_texts *flags = &scan->command->flags;
 
@@ -45,13 +46,13 @@ bool wr_scan_has_flag(const struct wr_scan *scan, const char *letter, const char
 	return false;
 }
 
-bool wr_scan_runs(const struct wr_scan *scan, const char *programs)
+bool wr_scan_runs(const struct wr_shell_scan *scan, const char *programs)
 {
 	return wr_shell_listed(programs, scan->command->program);
 }
 
 /* Whether the command deletes what is in the folders that it writes to. */
-static bool clears_output(const struct wr_scan *scan)
+static bool clears_output(const struct wr_shell_scan *scan)
 {
 	const struct wr_texts *flags = &scan->command->flags;
 
@@ -62,7 +63,7 @@ static bool clears_output(const struct wr_scan *scan)
 		wr_texts_contain(&scan->command->args, "clean"));
 }
 
-static void see_text(const struct wr_scan *scan, struct wr_word word)
+static void see_text(const struct wr_shell_scan *scan, struct wr_word word)
 {
 	if (word.splits)
 		wr_shell_doubt(scan->reader, "an argument is known only when it runs");
@@ -70,7 +71,7 @@ static void see_text(const struct wr_scan *scan, struct wr_word word)
 		wr_shell_touch(scan->reader, scan->command, word, WR_ACCESS_READ);
 }
 
-void wr_scan_see_script(struct wr_scan *scan, struct wr_word script)
+void wr_scan_see_script(struct wr_shell_scan *scan, struct wr_word script)
 {
 	bool is_exact =
 		!script.unknown && !script.inexact && !wr_pattern_has_wildcard(script.pattern);
@@ -93,7 +94,7 @@ static bool abbreviates_one(const char *list, const char *option)
 }
 
 /* Most programs take any prefix of a long option. Mere text and a deletion need the whole name. */
-static enum wr_option_role role_of(const struct wr_usage *usage, const char *option)
+static enum wr_option_role role_of(const struct wr_shell_usage *usage, const char *option)
 {
 	const char *const lists[WR_OPTION_ROLE_COUNT] = {
 		NULL,           usage->texts,  usage->empties, usage->scripts,  usage->reads,
@@ -112,7 +113,7 @@ static enum wr_option_role role_of(const struct wr_usage *usage, const char *opt
 	return WR_OPTION_UNLISTED;
 }
 
-void wr_scan_see_value(struct wr_scan *scan, enum wr_option_role role, struct wr_word value)
+void wr_scan_see_value(struct wr_shell_scan *scan, enum wr_option_role role, struct wr_word value)
 {
 	struct wr_reader *reader = scan->reader;
 	struct wr_shell_command *command = scan->command;
@@ -148,7 +149,7 @@ void wr_scan_see_value(struct wr_scan *scan, enum wr_option_role role, struct wr
 }
 
 /* `attached` is the value within the same word, or null. False if the option is not listed. */
-static bool see_named(struct wr_scan *scan, struct wr_word word, const char *name,
+static bool see_named(struct wr_shell_scan *scan, struct wr_word word, const char *name,
 		      const char *attached)
 {
 	enum wr_option_role role = role_of(scan->usage, name);
@@ -165,7 +166,7 @@ static bool see_named(struct wr_scan *scan, struct wr_word word, const char *nam
 	return true;
 }
 
-static bool see_letters(struct wr_scan *scan, struct wr_word word)
+static bool see_letters(struct wr_shell_scan *scan, struct wr_word word)
 {
 	for (const char *at = word.pattern + 1; *at != '\0' && *at != '-'; at++) {
 		const char name[] = {'-', *at, '\0'};
@@ -178,7 +179,7 @@ static bool see_letters(struct wr_scan *scan, struct wr_word word)
 	return false;
 }
 
-bool wr_scan_see_option(struct wr_scan *scan, struct wr_word word)
+bool wr_scan_see_option(struct wr_shell_scan *scan, struct wr_word word)
 {
 	struct wr_reader *reader = scan->reader;
 	size_t length = strcspn(word.pattern, "=");

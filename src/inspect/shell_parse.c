@@ -13,7 +13,7 @@ static const char *after_symbol(const char *text, const char *symbol)
 	return text;
 }
 
-bool wr_shell_take(struct wr_source *source, const char *symbol)
+bool wr_shell_take(struct wr_shell_source *source, const char *symbol)
 {
 	const char *rest = after_symbol(source->at, symbol);
 
@@ -22,7 +22,7 @@ bool wr_shell_take(struct wr_source *source, const char *symbol)
 	return rest != NULL;
 }
 
-bool wr_shell_take_keyword(struct wr_source *source, const char *keyword)
+bool wr_shell_take_keyword(struct wr_shell_source *source, const char *keyword)
 {
 	const char *rest = after_symbol(source->at, keyword);
 
@@ -32,7 +32,7 @@ bool wr_shell_take_keyword(struct wr_source *source, const char *keyword)
 	return true;
 }
 
-void wr_shell_skip_blanks(struct wr_source *source)
+void wr_shell_skip_blanks(struct wr_shell_source *source)
 {
 	source->at += strspn(source->at, " \t");
 	while (source->at[0] == '\\' && source->at[1] == '\n')
@@ -41,13 +41,13 @@ void wr_shell_skip_blanks(struct wr_source *source)
 		source->at += strcspn(source->at, "\n");
 }
 
-static void check_no_body_waits(struct wr_reader *reader, const struct wr_source *source)
+static void check_no_body_waits(struct wr_reader *reader, const struct wr_shell_source *source)
 {
 	if (source->bodies_start != NULL)
 		wr_shell_stop(reader, "it is unclear where a here-document starts");
 }
 
-void wr_shell_skip_lines(struct wr_reader *reader, struct wr_source *source)
+void wr_shell_skip_lines(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	for (wr_shell_skip_blanks(source); *source->at == '\n'; wr_shell_skip_blanks(source)) {
 		if (source->at == source->bodies_start) {
@@ -60,7 +60,7 @@ void wr_shell_skip_lines(struct wr_reader *reader, struct wr_source *source)
 	}
 }
 
-static bool at_assignment(const struct wr_source *source)
+static bool at_assignment(const struct wr_shell_source *source)
 {
 	size_t length = wr_shell_name_length(source->at);
 	const char *rest = source->at + length;
@@ -68,7 +68,7 @@ static bool at_assignment(const struct wr_source *source)
 	return length > 0 && (after_symbol(rest, "=") != NULL || after_symbol(rest, "+=") != NULL);
 }
 
-static void read_simple_command(struct wr_reader *reader, struct wr_source *source)
+static void read_simple_command(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	struct wr_invocation invocation = {0};
 	const char *start = source->at;
@@ -100,7 +100,7 @@ static void read_simple_command(struct wr_reader *reader, struct wr_source *sour
 }
 
 /* The redirections of a compound command count as a command of their own, with no program. */
-static void read_command(struct wr_reader *reader, struct wr_source *source)
+static void read_command(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	struct wr_texts before = reader->folders;
 	struct wr_invocation invocation = {0};
@@ -121,14 +121,14 @@ static void read_command(struct wr_reader *reader, struct wr_source *source)
 	reader->folders = after;
 }
 
-static bool take_pipe(struct wr_source *source)
+static bool take_pipe(struct wr_shell_source *source)
 {
 	return after_symbol(source->at, "||") == NULL &&
 	       (wr_shell_take(source, "|&") || wr_shell_take(source, "|"));
 }
 
 /* Shells differ on whether a `cd` in a pipeline outlasts it, so both outcomes are kept. */
-static void read_pipeline(struct wr_reader *reader, struct wr_source *source)
+static void read_pipeline(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	struct wr_texts before = reader->folders;
 	size_t outer_feeder = reader->first_feeder;
@@ -152,7 +152,7 @@ static void read_pipeline(struct wr_reader *reader, struct wr_source *source)
 }
 
 /* A `cd` may fail, so only what follows it by `&&` alone is sure to be in the new folder. */
-static void read_and_or(struct wr_reader *reader, struct wr_source *source)
+static void read_and_or(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	struct wr_texts possible = reader->folders;
 	bool after_failure = false;
@@ -173,11 +173,11 @@ static void read_and_or(struct wr_reader *reader, struct wr_source *source)
 	reader->folders = possible;
 }
 
-static bool at_end_of_list(const struct wr_source *source)
+static bool at_end_of_list(const struct wr_shell_source *source)
 {
 	static const char *const closers[] = {"then", "elif", "else", "fi",
 					      "do",   "done", "esac", "}"};
-	struct wr_source ahead = *source;
+	struct wr_shell_source ahead = *source;
 
 	for (size_t i = 0; i < WR_COUNT(closers); i++) {
 		if (wr_shell_take_keyword(&ahead, closers[i]))
@@ -186,7 +186,7 @@ static bool at_end_of_list(const struct wr_source *source)
 	return *ahead.at == '\0' || *ahead.at == ')' || wr_shell_take(&ahead, ";;");
 }
 
-void wr_shell_read_list(struct wr_reader *reader, struct wr_source *source)
+void wr_shell_read_list(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	if (!wr_shell_descend(reader))
 		return;
@@ -204,10 +204,10 @@ void wr_shell_read_list(struct wr_reader *reader, struct wr_source *source)
 	reader->depth--;
 }
 
-void wr_shell_read_subshell(struct wr_reader *reader, struct wr_source *source)
+void wr_shell_read_subshell(struct wr_reader *reader, struct wr_shell_source *source)
 {
 	struct wr_texts folders = reader->folders;
-	struct wr_source inner = {source->at};
+	struct wr_shell_source inner = {source->at};
 
 	wr_shell_read_list(reader, &inner);
 	check_no_body_waits(reader, &inner);
@@ -221,7 +221,7 @@ void wr_shell_read_subshell(struct wr_reader *reader, struct wr_source *source)
 
 void wr_shell_read_script(struct wr_reader *reader, const char *text)
 {
-	struct wr_source source = {text};
+	struct wr_shell_source source = {text};
 
 	if (!wr_shell_spend(reader, strlen(text)))
 		return;

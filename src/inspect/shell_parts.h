@@ -21,7 +21,7 @@ struct wr_word {
 	bool inexact; /* part of it stands for the real text, as `~` does for $HOME */
 };
 
-struct wr_words {
+struct wr_shell_words {
 	struct wr_word *items;
 	size_t count;
 };
@@ -50,7 +50,7 @@ struct wr_reader {
 };
 
 /* Text that is being read. Here-documents are read early, and skipped when their turn comes. */
-struct wr_source {
+struct wr_shell_source {
 	const char *at;
 	const char *bodies_start; /* the line end that the waiting bodies follow, or null */
 	const char *bodies_end;
@@ -58,10 +58,10 @@ struct wr_source {
 
 /* A simple command as written. */
 struct wr_invocation {
-	struct wr_words words;
+	struct wr_shell_words words;
 	struct wr_texts env;
-	struct wr_words inputs; /* of redirections */
-	struct wr_words outputs;
+	struct wr_shell_words inputs; /* of redirections */
+	struct wr_shell_words outputs;
 	const struct wr_word *document; /* standard input, if that is a here-document or string */
 };
 
@@ -73,7 +73,7 @@ bool wr_shell_descend(struct wr_reader *reader); /* if true, lower `depth` after
 void *wr_shell_need(struct wr_reader *reader, void *memory);
 const char *wr_shell_keep(struct wr_reader *reader, const char *made); /* "" in place of null */
 void wr_shell_add(struct wr_reader *reader, struct wr_texts *list, const char *text);
-void wr_shell_add_word(struct wr_reader *reader, struct wr_words *list, struct wr_word word);
+void wr_shell_add_word(struct wr_reader *reader, struct wr_shell_words *list, struct wr_word word);
 struct wr_texts wr_shell_union(struct wr_reader *reader, struct wr_texts left,
 			       struct wr_texts right);
 
@@ -82,41 +82,43 @@ bool wr_shell_listed(const char *list, const char *word);
 
 /* shell_parse.c */
 void wr_shell_read_script(struct wr_reader *reader, const char *text);
-void wr_shell_read_list(struct wr_reader *reader, struct wr_source *source);
-void wr_shell_read_subshell(struct wr_reader *reader, struct wr_source *source); /* after `(` */
-void wr_shell_skip_blanks(struct wr_source *source);
-void wr_shell_skip_lines(struct wr_reader *reader, struct wr_source *source);
-bool wr_shell_take(struct wr_source *source, const char *symbol);
-bool wr_shell_take_keyword(struct wr_source *source, const char *keyword);
+void wr_shell_read_list(struct wr_reader *reader, struct wr_shell_source *source);
+void wr_shell_read_subshell(struct wr_reader *reader,
+			    struct wr_shell_source *source); /* after `(` */
+void wr_shell_skip_blanks(struct wr_shell_source *source);
+void wr_shell_skip_lines(struct wr_reader *reader, struct wr_shell_source *source);
+bool wr_shell_take(struct wr_shell_source *source, const char *symbol);
+bool wr_shell_take_keyword(struct wr_shell_source *source, const char *keyword);
 
 /* shell_compound.c: false if no compound command starts here. */
-bool wr_shell_read_compound(struct wr_reader *reader, struct wr_source *source);
+bool wr_shell_read_compound(struct wr_reader *reader, struct wr_shell_source *source);
 
 /* shell_word.c */
-struct wr_draft {
+struct wr_shell_draft {
 	struct wr_buffer pattern;
 	struct wr_word word;
 	bool quoted; /* inside double quotes or a here-document */
 };
 
 size_t wr_shell_name_length(const char *text);
-bool wr_shell_at_word(const struct wr_source *source);
-struct wr_word wr_shell_read_word(struct wr_reader *reader, struct wr_source *source);
+bool wr_shell_at_word(const struct wr_shell_source *source);
+struct wr_word wr_shell_read_word(struct wr_reader *reader, struct wr_shell_source *source);
 struct wr_word wr_shell_read_document(struct wr_reader *reader, const char *body, bool expands);
 struct wr_word wr_shell_word_from(struct wr_reader *reader, struct wr_word word,
 				  const char *pattern);
 
 /* shell_expand.c: each starts at its `$` or backquote. */
-void wr_shell_read_dollar(struct wr_reader *reader, struct wr_source *source,
-			  struct wr_draft *draft);
-void wr_shell_read_backquotes(struct wr_reader *reader, struct wr_source *source,
-			      struct wr_draft *draft);
+void wr_shell_read_dollar(struct wr_reader *reader, struct wr_shell_source *source,
+			  struct wr_shell_draft *draft);
+void wr_shell_read_backquotes(struct wr_reader *reader, struct wr_shell_source *source,
+			      struct wr_shell_draft *draft);
 
 /* shell_brace.c */
-void wr_shell_add_expanded(struct wr_reader *reader, struct wr_words *list, struct wr_word word);
+void wr_shell_add_expanded(struct wr_reader *reader, struct wr_shell_words *list,
+			   struct wr_word word);
 
 /* shell_redirect.c: false if no redirection starts here. */
-bool wr_shell_read_redirection(struct wr_reader *reader, struct wr_source *source,
+bool wr_shell_read_redirection(struct wr_reader *reader, struct wr_shell_source *source,
 			       struct wr_invocation *invocation);
 
 /* shell_command.c */
@@ -126,7 +128,7 @@ void wr_shell_assign(struct wr_reader *reader, struct wr_texts *env, const char 
 void wr_shell_touch(struct wr_reader *reader, struct wr_shell_command *command, struct wr_word path,
 		    enum wr_file_access access);
 struct wr_texts wr_shell_folders_after(struct wr_reader *reader, struct wr_word folder);
-struct wr_words wr_words_from(struct wr_words words, size_t first);
+struct wr_shell_words wr_words_from(struct wr_shell_words words, size_t first);
 
 /* Each of these is false unless the command is of its kind. */
 bool wr_shell_see_builtin(struct wr_reader *reader, struct wr_shell_command *command,
@@ -146,12 +148,12 @@ void wr_shell_start(struct wr_reader *reader, const struct wr_shell_command *com
 		    const struct wr_invocation *inner);
 
 /* The position after the options from `first`. One that is in neither list is a doubt. */
-size_t wr_shell_skip_options(struct wr_reader *reader, struct wr_words words, size_t first,
+size_t wr_shell_skip_options(struct wr_reader *reader, struct wr_shell_words words, size_t first,
 			     const char *switches, const char *valued);
 
 /* shell_operands.c: the files that the arguments of any other program name. */
 void wr_shell_see_operands(struct wr_reader *reader, struct wr_shell_command *command,
-			   struct wr_words args);
+			   struct wr_shell_words args);
 
 /* shell_filter.c: the files that a search reads because of a filter such as `*.{c,h}`. */
 void wr_shell_see_filter(struct wr_reader *reader, struct wr_shell_command *command,

@@ -12,7 +12,8 @@ static void set_document(struct wr_reader *reader, struct wr_invocation *invocat
 }
 
 /* A plain word, bare or wholly quoted. Shells disagree about stranger ones. */
-static const char *read_delimiter(bool *quoted, struct wr_reader *reader, struct wr_source *source)
+static const char *read_delimiter(bool *quoted, struct wr_reader *reader,
+				  struct wr_shell_source *source)
 {
 	char quote = *source->at;
 	bool paired = quote == '\'' || quote == '"';
@@ -55,7 +56,7 @@ static const char *read_body(struct wr_buffer *body, const char *line, const cha
 	return NULL;
 }
 
-static void read_here_document(struct wr_reader *reader, struct wr_source *source,
+static void read_here_document(struct wr_reader *reader, struct wr_shell_source *source,
 			       struct wr_invocation *invocation)
 {
 	struct wr_buffer body = {reader->arena};
@@ -93,7 +94,7 @@ static bool names_descriptor(const struct wr_word *word)
 	return !word->unknown && word->text[0] != '\0' && (*rest == '\0' || strcmp(rest, "-") == 0);
 }
 
-static void read_target(struct wr_reader *reader, struct wr_source *source,
+static void read_target(struct wr_reader *reader, struct wr_shell_source *source,
 			struct wr_invocation *invocation, const char *symbol)
 {
 	wr_shell_skip_blanks(source);
@@ -113,14 +114,14 @@ static void read_target(struct wr_reader *reader, struct wr_source *source,
 }
 
 /* To a shell that lacks `&>`, the words after its target are a command of their own. */
-static void check_nothing_follows(struct wr_reader *reader, struct wr_source source)
+static void check_nothing_follows(struct wr_reader *reader, struct wr_shell_source source)
 {
 	wr_shell_skip_blanks(&source);
 	if (strchr("\n;&|)", *source.at) == NULL)
 		wr_shell_doubt(reader, "shells disagree about words after `&>`");
 }
 
-bool wr_shell_read_redirection(struct wr_reader *reader, struct wr_source *source,
+bool wr_shell_read_redirection(struct wr_reader *reader, struct wr_shell_source *source,
 			       struct wr_invocation *invocation)
 {
 	static const char *const symbols[] = {"<<<", "<<", "<>",  "<&", "<", ">>",

@@ -20,32 +20,33 @@ enum wr_option_role {
 	WR_OPTION_ROLE_COUNT,
 };
 
-struct wr_scan {
+struct wr_shell_scan {
 	struct wr_reader *reader;
 	struct wr_shell_command *command;
-	const struct wr_usage *usage;
-	struct wr_words args;
+	const struct wr_shell_usage *usage;
+	struct wr_shell_words args;
 	size_t next;
-	struct wr_words operands;
+	struct wr_shell_words operands;
 	bool has_script;
 	bool has_subcommand;
 };
 
 /* Whether the program is among the space-separated `programs`. */
-bool wr_scan_runs(const struct wr_scan *scan, const char *programs);
+bool wr_scan_runs(const struct wr_shell_scan *scan, const char *programs);
 
 /* Whether the command has the short option `letter`, or any prefix of the long one `word`. */
-bool wr_scan_has_flag(const struct wr_scan *scan, const char *letter, const char *word);
+bool wr_scan_has_flag(const struct wr_shell_scan *scan, const char *letter, const char *word);
 
-struct wr_word wr_scan_tail_of(const struct wr_scan *scan, struct wr_word word, const char *rest);
+struct wr_word wr_scan_tail_of(const struct wr_shell_scan *scan, struct wr_word word,
+			       const char *rest);
 
 /* A file may also be named inside an argument, as in `@file`, `key=file` and `HEAD:file`. */
-void wr_scan_touch_any(const struct wr_scan *scan, struct wr_word word);
+void wr_scan_touch_any(const struct wr_shell_scan *scan, struct wr_word word);
 
-void wr_scan_see_script(struct wr_scan *scan, struct wr_word script);
-void wr_scan_see_value(struct wr_scan *scan, enum wr_option_role role, struct wr_word value);
+void wr_scan_see_script(struct wr_shell_scan *scan, struct wr_word script);
+void wr_scan_see_value(struct wr_shell_scan *scan, enum wr_option_role role, struct wr_word value);
 
 /* False if the option is not listed, so that the next word may or may not be its value. */
-bool wr_scan_see_option(struct wr_scan *scan, struct wr_word word);
+bool wr_scan_see_option(struct wr_shell_scan *scan, struct wr_word word);
 
 #endif

@@ -10,10 +10,10 @@
 	"--cache-directory --coverage.reportsDirectory --output-path --workdir --envdir"
 #define GIT_RUNNERS "--exec --upload-pack --receive-pack --ext-diff --template --config --strategy"
 
-const struct wr_usage wr_common_usage = {
+const struct wr_shell_usage wr_common_usage = {
 	.empties = EMPTYING_OPTIONS, .writes = OUTPUT_OPTIONS, .whole_words = true};
 
-static const struct wr_usage usages[] = {
+static const struct wr_shell_usage usages[] = {
 	/* Looking */
 	{"ls stat realpath readlink df", WR_OPERANDS_LISTED, .texts = "--format --printf"},
 	{"du wc", WR_OPERANDS_LISTED, .reads = "--files0-from"},
@@ -102,7 +102,7 @@ static const struct wr_usage usages[] = {
 	{"git:check-ignore git:ls-files git:status", WR_OPERANDS_LISTED},
 };
 
-const struct wr_usage *wr_usage_find(const char *program)
+const struct wr_shell_usage *wr_usage_find(const char *program)
 {
 	for (size_t i = 0; i < WR_COUNT(usages); i++) {
 		if (wr_shell_listed(usages[i].programs, program))

@@ -18,7 +18,7 @@ enum wr_operands {
 };
 
 /* Each string is a list of words. All the options but `suffixed` and `refused` take a value. */
-struct wr_usage {
+struct wr_shell_usage {
 	const char *programs; /* "git:add" is that subcommand */
 	enum wr_operands operands;
 	bool whole_words; /* `-abc` is one option and not three */
@@ -35,9 +35,9 @@ struct wr_usage {
 };
 
 /* Null if the program is not listed. */
-const struct wr_usage *wr_usage_find(const char *program);
+const struct wr_shell_usage *wr_usage_find(const char *program);
 
 /* For any other program: every argument may name a file that it reads. */
-extern const struct wr_usage wr_common_usage;
+extern const struct wr_shell_usage wr_common_usage;
 
 #endif

@@ -14,7 +14,7 @@ static bool at_process_substitution(const char *text)
 	return (text[0] == '<' || text[0] == '>') && text[1] == '(';
 }
 
-bool wr_shell_at_word(const struct wr_source *source)
+bool wr_shell_at_word(const struct wr_shell_source *source)
 {
 	return strchr(WR_SHELL_BREAKS, *source->at) == NULL || at_process_substitution(source->at);
 }
@@ -27,7 +27,7 @@ struct wr_word wr_shell_word_from(struct wr_reader *reader, struct wr_word word,
 	return word;
 }
 
-static struct wr_word finish(struct wr_reader *reader, struct wr_draft *draft)
+static struct wr_word finish(struct wr_reader *reader, struct wr_shell_draft *draft)
 {
 	const char *pattern = "";
 
@@ -36,15 +36,16 @@ static struct wr_word finish(struct wr_reader *reader, struct wr_draft *draft)
 	return wr_shell_word_from(reader, draft->word, pattern);
 }
 
-static void take_literal(struct wr_source *source, struct wr_draft *draft, size_t length)
+static void take_literal(struct wr_shell_source *source, struct wr_shell_draft *draft,
+			 size_t length)
 {
 	wr_pattern_escape(&draft->pattern, source->at, length);
 	source->at += length;
 }
 
 /* Reads up to `closer`: a double quote, or the end of a here-document. */
-static void read_expanding(struct wr_reader *reader, struct wr_source *source,
-			   struct wr_draft *draft, char closer)
+static void read_expanding(struct wr_reader *reader, struct wr_shell_source *source,
+			   struct wr_shell_draft *draft, char closer)
 {
 	draft->quoted = true;
 	while (!reader->stopped && *source->at != closer && *source->at != '\0') {
@@ -66,7 +67,8 @@ static void read_expanding(struct wr_reader *reader, struct wr_source *source,
 	draft->quoted = false;
 }
 
-static void read_quotes(struct wr_reader *reader, struct wr_source *source, struct wr_draft *draft)
+static void read_quotes(struct wr_reader *reader, struct wr_shell_source *source,
+			struct wr_shell_draft *draft)
 {
 	char quote = *source->at++;
 
@@ -80,7 +82,7 @@ static void read_quotes(struct wr_reader *reader, struct wr_source *source, stru
 		wr_shell_stop(reader, "a quotation is not closed");
 }
 
-static void read_escape(struct wr_source *source, struct wr_draft *draft)
+static void read_escape(struct wr_shell_source *source, struct wr_shell_draft *draft)
 {
 	if (source->at[1] == '\n') {
 		source->at += 2;
@@ -91,9 +93,9 @@ static void read_escape(struct wr_source *source, struct wr_draft *draft)
 	take_literal(source, draft, 1);
 }
 
-struct wr_word wr_shell_read_word(struct wr_reader *reader, struct wr_source *source)
+struct wr_word wr_shell_read_word(struct wr_reader *reader, struct wr_shell_source *source)
 {
-	struct wr_draft draft = {{reader->arena}};
+	struct wr_shell_draft draft = {{reader->arena}};
 
 	if (!wr_shell_at_word(source))
 		wr_shell_stop(reader, "a word is missing");
@@ -120,8 +122,8 @@ struct wr_word wr_shell_read_word(struct wr_reader *reader, struct wr_source *so
 
 struct wr_word wr_shell_read_document(struct wr_reader *reader, const char *body, bool expands)
 {
-	struct wr_draft draft = {{reader->arena}};
-	struct wr_source source = {body};
+	struct wr_shell_draft draft = {{reader->arena}};
+	struct wr_shell_source source = {body};
 
 	if (expands)
 		read_expanding(reader, &source, &draft, '\0');

@@ -52,7 +52,7 @@ static size_t option_size(const char *option, const char *switches, const char *
 	return option[length] == '\0' ? 2 : 1;
 }
 
-static void require_known(struct wr_reader *reader, struct wr_words words, size_t end)
+static void require_known(struct wr_reader *reader, struct wr_shell_words words, size_t end)
 {
 	for (size_t i = 1; i < end && i < words.count; i++) {
 		if (words.items[i].unknown || wr_pattern_has_wildcard(words.items[i].pattern))
@@ -60,7 +60,7 @@ static void require_known(struct wr_reader *reader, struct wr_words words, size_
 	}
 }
 
-size_t wr_shell_skip_options(struct wr_reader *reader, struct wr_words words, size_t first,
+size_t wr_shell_skip_options(struct wr_reader *reader, struct wr_shell_words words, size_t first,
 			     const char *switches, const char *valued)
 {
 	size_t at = first;
@@ -109,11 +109,12 @@ void wr_shell_start(struct wr_reader *reader, const struct wr_shell_command *com
 }
 
 /* With `-I`, xargs puts its input inside the words. Without, it adds words at the end. */
-static struct wr_words with_input(struct wr_reader *reader, struct wr_words words, size_t first)
+static struct wr_shell_words with_input(struct wr_reader *reader, struct wr_shell_words words,
+					size_t first)
 {
 	const struct wr_word input = {"...", "...", .unknown = true, .splits = true};
 	const char *marker = NULL;
-	struct wr_words filled = {0};
+	struct wr_shell_words filled = {0};
 
 	for (size_t i = 1; i < first && first < words.count; i++) {
 		const char *attached = wr_text_after(words.items[i].text, "-I");
@@ -166,7 +167,7 @@ bool wr_shell_see_wrapper(struct wr_reader *reader, struct wr_shell_command *com
 			  const struct wr_invocation *invocation)
 {
 	const struct wrapper *wrapper = find_wrapper(command);
-	struct wr_words words = invocation->words;
+	struct wr_shell_words words = invocation->words;
 	struct wr_invocation inner = *invocation;
 
 	if (wr_shell_listed(opaque, command->program) || hides_subcommand(command))

@@ -19,7 +19,8 @@ struct wr_texts wr_signers_read(struct wr_tables *tables)
 	return signers;
 }
 
-bool wr_signers_accept(struct wr_tables *tables, const json_t *bundle)
+/* Whether a policy with this `bundle`, which may be null, is one that the tenant accepts. */
+static bool accepts(struct wr_tables *tables, const json_t *bundle)
 {
 	struct wr_texts signers = wr_signers_read(tables);
 	const char *signer = wr_json_text(bundle, "signer");
@@ -44,7 +45,8 @@ static const char *key_of(struct wr_tables *tables, const json_t *bundle)
 	return wr_tables_quote(tables, wr_json_text(bundle, "signer"));
 }
 
-bool wr_signers_is_newer(struct wr_tables *tables, const json_t *bundle)
+/* Whether it was made after every bundle that the tenant has taken from the same signer. */
+static bool is_newer(struct wr_tables *tables, const json_t *bundle)
 {
 	const char *latest = wr_tables_get(tables, SPACE_LATEST, key_of(tables, bundle));
 
@@ -61,9 +63,9 @@ const char *wr_signers_objection(struct wr_tables *tables, const struct wr_entry
 		return "only the operator may change or lift the requirement of a signature";
 	if (!wr_entry_changes_policy(entry) || only_withdraws)
 		return NULL;
-	if (!wr_signers_accept(tables, entry->bundle))
+	if (!accepts(tables, entry->bundle))
 		return "the policy did not come in a bundle from a signer that this tenant trusts";
-	if (is_new_policy && entry->bundle != NULL && !wr_signers_is_newer(tables, entry->bundle))
+	if (is_new_policy && entry->bundle != NULL && !is_newer(tables, entry->bundle))
 		return "this bundle, or a later one from its signer, was taken already";
 	return NULL;
 }
@@ -75,7 +77,7 @@ void wr_signers_fold(struct wr_tables *tables, const struct wr_entry *entry)
 	else if (entry->kind == WR_KIND_SIGNERS)
 		wr_tables_put_json(tables, WR_SPACE_POLICY, SIGNERS,
 				   wr_json_from_texts(&entry->verifiers));
-	else if (entry->bundle != NULL && wr_signers_is_newer(tables, entry->bundle))
+	else if (entry->bundle != NULL && is_newer(tables, entry->bundle))
 		wr_tables_put(tables, SPACE_LATEST, key_of(tables, entry->bundle),
 			      rank_of(tables, entry->bundle));
 }

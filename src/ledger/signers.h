@@ -11,12 +11,6 @@
 /* The verifier keys. It is empty unless the tenant requires a signature. */
 struct wr_texts wr_signers_read(struct wr_tables *tables);
 
-/* Whether a policy with this `bundle`, which may be null, is one that the tenant accepts. */
-bool wr_signers_accept(struct wr_tables *tables, const json_t *bundle);
-
-/* Whether it was made after every bundle that the tenant has taken from the same signer. */
-bool wr_signers_is_newer(struct wr_tables *tables, const json_t *bundle);
-
 /* Why the entry goes against the requirement, or null if it does not. */
 const char *wr_signers_objection(struct wr_tables *tables, const struct wr_entry *entry);
 

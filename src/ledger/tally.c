@@ -21,7 +21,7 @@ static bool find(size_t *place, const struct wr_tally *tally, enum wr_figure fig
 
 	for (*place = 0; *place < end;) {
 		size_t middle = *place + (end - *place) / 2;
-		const struct wr_total *total = tally->totals[middle];
+		const struct wr_tally_total *total = tally->totals[middle];
 		int order = figure != total->figure ? (int)figure - (int)total->figure
 						    : strcmp(name, total->name);
 
@@ -38,10 +38,10 @@ static bool find(size_t *place, const struct wr_tally *tally, enum wr_figure fig
 }
 
 static void insert(struct wr_tally *tally, struct wr_tables *tables, size_t place,
-		   struct wr_total total)
+		   struct wr_tally_total total)
 {
-	struct wr_total *kept = wr_arena_alloc(tables->arena, sizeof(*kept));
-	struct wr_total **totals =
+	struct wr_tally_total *kept = wr_arena_alloc(tables->arena, sizeof(*kept));
+	struct wr_tally_total **totals =
 		wr_arena_extend(tables->arena, tally->totals, tally->count, sizeof(void *));
 
 	if (kept == NULL || totals == NULL) {
@@ -72,7 +72,7 @@ static bool try_to_add(struct wr_tally *tally, struct wr_tables *tables, enum wr
 				      value);
 	if (!has_room(tally, figure, name))
 		return false;
-	insert(tally, tables, place, (struct wr_total){figure, name, *value});
+	insert(tally, tables, place, (struct wr_tally_total){figure, name, *value});
 	return true;
 }
 
@@ -98,7 +98,7 @@ void wr_tally_count(struct wr_tally *tally, struct wr_tables *tables, enum wr_fi
 void wr_tally_merge(struct wr_tally *tally, struct wr_tables *tables, const struct wr_tally *other)
 {
 	for (size_t i = 0; i < other->count; i++) {
-		const struct wr_total *total = other->totals[i];
+		const struct wr_tally_total *total = other->totals[i];
 
 		wr_tally_add(tally, tables, total->figure, total->name, &total->value);
 	}
@@ -130,8 +130,8 @@ struct wr_tally wr_tally_get(struct wr_tables *tables, const char *space, const 
 	for (size_t i = 0; tables->status == WR_OK && i < json_array_size(row); i += 3) {
 		const char *word = json_string_value(json_array_get(row, i));
 		int figure = word == NULL ? -1 : wr_text_find(figure_names, word);
-		struct wr_total total = {(enum wr_figure)figure,
-					 json_string_value(json_array_get(row, i + 1))};
+		struct wr_tally_total total = {(enum wr_figure)figure,
+					       json_string_value(json_array_get(row, i + 1))};
 
 		if (figure < 0 || total.name == NULL ||
 		    !wr_json_to_decimal(&total.value, json_array_get(row, i + 2)))

@@ -30,7 +30,7 @@ enum wr_figure {
 	WR_FIGURE_WOULD_BLOCK,
 };
 
-struct wr_total {
+struct wr_tally_total {
 	enum wr_figure figure;
 	const char *name;
 	struct wr_decimal value;
@@ -38,7 +38,7 @@ struct wr_total {
 
 /* In the order of figures, then names. */
 struct wr_tally {
-	struct wr_total **totals;
+	struct wr_tally_total **totals;
 	size_t count;
 };
 

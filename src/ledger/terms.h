@@ -22,7 +22,6 @@ enum wr_facet {
 };
 
 #define WR_MOST_TERMS 128
-#define WR_MOST_CLAUSES 32
 #define WR_SIEVE_BITS 13
 
 struct wr_term {

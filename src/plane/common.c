@@ -18,6 +18,24 @@ int wr_parse_id(struct wr_call *call)
 	return wr_json_check(call->input, members, "the request");
 }
 
+int wr_check_page_limit(const struct wr_call *call, int64_t largest)
+{
+	int64_t limit = wr_json_count(call->input, "limit", 1);
+
+	if (limit < 1 || limit > largest)
+		return wr_fail(WR_INVALID, "\"limit\" must be 1 to %lld", (long long)largest);
+	return WR_OK;
+}
+
+int wr_append_with_note(struct wr_call *call, struct wr_ledger *ledger)
+{
+	struct wr_buffer payload = {.arena = &call->arena};
+	int status = wr_payload_start(&payload);
+
+	wr_json_put(&payload, "note", wr_json_get(call->input, "note"));
+	return status == WR_OK ? wr_call_append(call, &call->record, ledger, &payload) : status;
+}
+
 int wr_read_action(const char **out, struct wr_arena *arena, const json_t *json)
 {
 	struct wr_proposal proposal;

@@ -113,6 +113,12 @@ int wr_outside_receipt_read(struct wr_outside_receipt *out, struct wr_arena *are
 int wr_parse_nothing(struct wr_call *call);
 int wr_parse_id(struct wr_call *call); /* `request` becomes the id's text */
 
+/* WR_INVALID unless the input's `limit`, if it has one, is from 1 to `largest`. */
+int wr_check_page_limit(const struct wr_call *call, int64_t largest);
+
+/* Appends the call's record, with the input's `note` as its payload. */
+int wr_append_with_note(struct wr_call *call, struct wr_ledger *ledger);
+
 /* The canonical text of the action in `json`, which may be a whole proposal. */
 int wr_read_action(const char **out, struct wr_arena *arena, const json_t *json);
 

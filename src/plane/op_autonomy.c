@@ -7,16 +7,13 @@ static int parse(struct wr_call *call)
 {
 	static const struct wr_member members[] = {
 		{"category", WR_SHAPE_NAME, true}, {"level", WR_SHAPE_TEXT, true},
-		{"actor", WR_SHAPE_NAME},          {"pin", WR_SHAPE_ANY},
+		{"actor", WR_SHAPE_NAME},          {"pin", WR_SHAPE_BOOLEAN},
 		{"note", WR_SHAPE_TEXT},           {NULL},
 	};
-	const json_t *pin = wr_json_get(call->input, "pin");
 	int *level = wr_call_request(call, sizeof(*level));
 	int status =
 		level == NULL ? wr_no_memory() : wr_json_check(call->input, members, "an override");
 
-	if (status == WR_OK && pin != NULL && !json_is_boolean(pin))
-		return wr_fail(WR_INVALID, "\"pin\" must be true or false");
 	return status == WR_OK ? wr_json_word(level, call->input, "level", wr_level_names) : status;
 }
 
@@ -78,7 +75,6 @@ static int override(struct wr_call *call, struct wr_ledger *ledger)
 {
 	enum wr_level level = (enum wr_level) * (const int *)call->request;
 	const char *actor = wr_json_text(call->input, "actor");
-	struct wr_buffer payload = {.arena = &call->arena};
 	struct wr_entry *entry = &call->record.entry;
 	const struct wr_autonomy *autonomy = NULL;
 	const struct wr_policy *policy = NULL;
@@ -91,8 +87,6 @@ static int override(struct wr_call *call, struct wr_ledger *ledger)
 		status = wr_level_announce(&ladder, call, ledger, autonomy, actor, 0);
 	if (status == WR_OK)
 		status = wr_level_describe(entry, &call->arena, autonomy, actor, &ladder);
-	if (status == WR_OK)
-		status = wr_payload_start(&payload);
 	if (status != WR_OK)
 		return status;
 
@@ -100,8 +94,7 @@ static int override(struct wr_call *call, struct wr_ledger *ledger)
 	entry->from = ladder.level;
 	entry->to = level;
 	entry->pinned = wr_json_is_true(call->input, "pin");
-	wr_json_put(&payload, "note", wr_json_get(call->input, "note"));
-	return wr_call_append(call, &call->record, ledger, &payload);
+	return wr_append_with_note(call, ledger);
 }
 
 static int answer(struct wr_call *call, struct wr_ledger *ledger)

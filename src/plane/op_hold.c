@@ -31,15 +31,6 @@ static int parse_hold(struct wr_call *call)
 	return wr_json_check(call->input, members, "a hold");
 }
 
-static int append_with_note(struct wr_call *call, struct wr_ledger *ledger)
-{
-	struct wr_buffer payload = {.arena = &call->arena};
-	int status = wr_payload_start(&payload);
-
-	wr_json_put(&payload, "note", wr_json_get(call->input, "note"));
-	return status == WR_OK ? wr_call_append(call, &call->record, ledger, &payload) : status;
-}
-
 static int add(struct wr_call *call, struct wr_ledger *ledger)
 {
 	struct wr_entry *entry = &call->record.entry;
@@ -58,7 +49,7 @@ static int add(struct wr_call *call, struct wr_ledger *ledger)
 	if (status == WR_OK && holds->count >= MOST_HOLDS && !stops_all)
 		return wr_fail(WR_REFUSED, "there are %d holds; lift some, or use a pattern",
 			       MOST_HOLDS);
-	return status == WR_OK ? append_with_note(call, ledger) : status;
+	return status == WR_OK ? wr_append_with_note(call, ledger) : status;
 }
 
 static void put_hold(struct wr_buffer *out, const struct wr_entry *entry)
@@ -118,7 +109,7 @@ static int lift(struct wr_call *call, struct wr_ledger *ledger)
 			continue;
 		call->record.entry.kind = WR_KIND_RELEASE;
 		call->record.entry.subject = hold.entry.index;
-		return append_with_note(call, ledger);
+		return wr_append_with_note(call, ledger);
 	}
 	return wr_fail(WR_REFUSED, "%s was already lifted", id);
 }

@@ -35,6 +35,8 @@ static int parse(struct wr_call *call)
 	int status =
 		listing == NULL ? wr_no_memory() : wr_json_check(input, members, "the request");
 
+	if (status == WR_OK)
+		status = wr_check_page_limit(call, LARGEST_PAGE);
 	if (status != WR_OK)
 		return status;
 	*listing = (struct listing){
@@ -44,9 +46,6 @@ static int parse(struct wr_call *call)
 		.out = &call->answer,
 		.next = -1,
 	};
-	if (listing->limit < 1 || listing->limit > LARGEST_PAGE)
-		return wr_fail(WR_INVALID, "\"limit\" must be 1 to %d", LARGEST_PAGE);
-
 	status = wr_json_word(&listing->order, input, "order", orders);
 	return status == WR_OK ? wr_selection_read(&listing->selection, input) : status;
 }

@@ -22,7 +22,7 @@ static int parse(struct wr_call *call)
 {
 	static const struct wr_member members[] = {
 		{"ids", WR_SHAPE_TEXT_LIST},
-		{"payloads", WR_SHAPE_ANY},
+		{"payloads", WR_SHAPE_BOOLEAN},
 		WR_SELECTION_MEMBERS,
 		{NULL},
 	};
@@ -32,8 +32,6 @@ static int parse(struct wr_call *call)
 	int status =
 		request == NULL ? wr_no_memory() : wr_json_check(input, members, "the request");
 
-	if (status == WR_OK && payloads != NULL && !json_is_boolean(payloads))
-		return wr_fail(WR_INVALID, "\"payloads\" must be true or false");
 	if (status == WR_OK && wr_json_get(input, "ids") != NULL)
 		status = check_ids(input);
 	if (status != WR_OK)

@@ -16,11 +16,8 @@ static int parse_list(struct wr_call *call)
 		{NULL},
 	};
 	int status = wr_json_check(call->input, members, "the request");
-	int64_t limit = status == WR_OK ? wr_json_count(call->input, "limit", DEFAULT_PAGE) : 1;
 
-	if (limit < 1 || limit > LARGEST_PAGE)
-		return wr_fail(WR_INVALID, "\"limit\" must be 1 to %d", LARGEST_PAGE);
-	return status;
+	return status == WR_OK ? wr_check_page_limit(call, LARGEST_PAGE) : status;
 }
 
 /* Adds the review, unless it is not the caller's to see. */

@@ -31,16 +31,12 @@ static int parse_rotation(struct wr_call *call)
 
 static int rotate(struct wr_call *call, struct wr_ledger *ledger)
 {
-	struct wr_buffer payload = {.arena = &call->arena};
 	int status = wr_rotation_prepare(&call->record.entry, ledger, &call->arena,
 					 *(const int64_t *)call->request);
 
-	if (status == WR_OK)
-		status = wr_payload_start(&payload);
 	if (status != WR_OK)
 		return status;
-	wr_json_put(&payload, "note", wr_json_get(call->input, "note"));
-	return wr_call_append(call, &call->record, ledger, &payload);
+	return wr_append_with_note(call, ledger);
 }
 
 static int answer_rotation(struct wr_call *call, struct wr_ledger *ledger)

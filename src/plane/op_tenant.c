@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "base/month.h"
 #include "ledger/usage.h"
+#include "plane/handlers.h"
 
 /* Below 2^53, so that every reader of JSON takes it exactly. */
 #define LARGEST_QUOTA INT64_C(1000000000000000)
@@ -46,16 +47,15 @@ static int parse_quota(struct wr_call *call)
 static int append(struct wr_call *call, struct wr_ledger *ledger, const struct wr_tenancy *tenancy)
 {
 	struct wr_entry *entry = &call->record.entry;
-	struct wr_buffer payload = {.arena = &call->arena};
 	struct wr_month_usage usage = {0};
 
 	if (call->key != NULL)
 		return wr_fail(WR_FORBIDDEN, "only the operator may call %s",
 			       call->operation->name);
 
-	int status = wr_payload_start(&payload);
+	int status = WR_OK;
 
-	if (status == WR_OK && tenancy->cap != WR_CAP_NONE)
+	if (tenancy->cap != WR_CAP_NONE)
 		status = wr_usage_read(&usage, ledger, &call->arena, wr_month_of(ledger->now), 1);
 	if (status != WR_OK)
 		return status;
@@ -65,8 +65,7 @@ static int append(struct wr_call *call, struct wr_ledger *ledger, const struct w
 	entry->cap = tenancy->cap;
 	entry->quota = tenancy->quota;
 	entry->counted = wr_counts_total(&usage.counts);
-	wr_json_put(&payload, "note", wr_json_get(call->input, "note"));
-	return wr_call_append(call, &call->record, ledger, &payload);
+	return wr_append_with_note(call, ledger);
 }
 
 static int set_suspended(struct wr_call *call, struct wr_ledger *ledger, bool suspended)

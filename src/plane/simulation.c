@@ -171,7 +171,7 @@ static int read_case(struct simulated_case *out, struct wr_simulation *simulatio
 		{"expect", WR_SHAPE_ANY},
 		{"reason", WR_SHAPE_NAME},
 		{"notReason", WR_SHAPE_NAME},
-		{"fresh", WR_SHAPE_ANY},
+		{"fresh", WR_SHAPE_BOOLEAN},
 		{"level", WR_SHAPE_TEXT},
 		{"review", WR_SHAPE_TEXT},
 		{"receipt", WR_SHAPE_TEXT},
@@ -190,8 +190,6 @@ static int read_case(struct simulated_case *out, struct wr_simulation *simulatio
 		.receipt = -1,
 		.level = -1,
 	};
-	if (fresh != NULL && !json_is_boolean(fresh))
-		return wr_fail(WR_INVALID, "\"fresh\" must be true or false");
 	if (out->proposal == NULL && wr_json_get(json, "actor") != NULL)
 		return wr_fail(WR_INVALID, "a case wraps its proposal: {\"proposal\": {...}}");
 

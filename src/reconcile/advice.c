@@ -99,7 +99,7 @@ static const char *judge(size_t *selected, const struct wr_books *books,
 	return adds_up(books, finding->payout, &finding->explanations[*selected]) ? NULL : "kernel";
 }
 
-static int leave_unknown(struct wr_advice *advice, struct wr_arena *arena,
+static int leave_unknown(struct wr_payout_advice *advice, struct wr_arena *arena,
 			 enum wr_advice_status status, const char *detail)
 {
 	advice->status = status;
@@ -107,7 +107,7 @@ static int leave_unknown(struct wr_advice *advice, struct wr_arena *arena,
 	return advice->detail == NULL ? wr_no_memory() : WR_OK;
 }
 
-static int take_round(struct wr_advice *advice, struct session *session,
+static int take_round(struct wr_payout_advice *advice, struct session *session,
 		      const struct wr_payout_finding *finding, struct wr_advisor_question *question)
 {
 	const struct wr_advisor *advisor = session->consultation->advisor;
@@ -142,7 +142,7 @@ static int take_round(struct wr_advice *advice, struct session *session,
 	return WR_OK;
 }
 
-static int advise_on(struct wr_advice *advice, struct session *session,
+static int advise_on(struct wr_payout_advice *advice, struct session *session,
 		     const struct wr_payout_finding *finding)
 {
 	struct wr_advisor_question question;
@@ -165,14 +165,15 @@ static int advise_on(struct wr_advice *advice, struct session *session,
 	return status;
 }
 
-int wr_advice_seek(struct wr_advice **out, struct wr_arena *arena,
+int wr_advice_seek(struct wr_payout_advice **out, struct wr_arena *arena,
 		   const struct wr_consultation *consultation)
 {
 	const struct wr_payout_findings *findings = consultation->findings;
 	const struct wr_progress *progress = &consultation->progress;
 	struct session session = {consultation, arena,
 				  .deadline = wr_time_steady() + consultation->patience};
-	struct wr_advice *advice = wr_arena_array(arena, findings->count + 1, sizeof(*advice));
+	struct wr_payout_advice *advice =
+		wr_arena_array(arena, findings->count + 1, sizeof(*advice));
 	int status = advice == NULL ? wr_no_memory() : WR_OK;
 
 	for (size_t i = 0; status == WR_OK && i < findings->count; i++) {

@@ -26,7 +26,7 @@ enum wr_advice_status {
 
 extern const char *const wr_advice_status_names[];
 
-struct wr_advice {
+struct wr_payout_advice {
 	enum wr_advice_status status;
 	const char *detail; /* why the opinion is not known */
 	struct wr_advisor_step steps[WR_ADVICE_ROUNDS];
@@ -43,7 +43,7 @@ struct wr_consultation {
 };
 
 /* `*out` has an item for each payout. An advisor's fault is a status there, not a failure. */
-int wr_advice_seek(struct wr_advice **out, struct wr_arena *arena,
+int wr_advice_seek(struct wr_payout_advice **out, struct wr_arena *arena,
 		   const struct wr_consultation *consultation);
 
 #endif

@@ -124,7 +124,7 @@ static int look_for_rival(bool *holds, const struct wr_pool *pool, struct wr_are
 {
 	struct wr_candidates candidates;
 	struct wr_near_sums near = {0};
-	struct wr_matches matches = {0};
+	struct wr_search_matches matches = {0};
 	int status = wr_candidates_gather(&candidates, pool, scratch, payout);
 
 	if (status == WR_OK)

@@ -8,7 +8,8 @@
 
 /* For each of the space's candidates, how many matches hold it. */
 static size_t *count_appearances(const struct wr_payout_finding *finding, struct wr_arena *scratch,
-				 const struct wr_matches *matches, const struct wr_need *need)
+				 const struct wr_search_matches *matches,
+				 const struct wr_need *need)
 {
 	struct wr_set candidates = finding->space.candidates;
 	size_t *counts = wr_arena_array(scratch, candidates.count, sizeof(*counts));
@@ -66,7 +67,7 @@ static size_t deciding_order(struct wr_set candidates, const size_t *counts, siz
 }
 
 static int describe_ambiguous(struct wr_payout_finding *finding, struct wr_pool *pool,
-			      struct wr_arena *scratch, const struct wr_matches *matches)
+			      struct wr_arena *scratch, const struct wr_search_matches *matches)
 {
 	struct wr_set candidates = finding->space.candidates;
 	size_t *counts =
@@ -151,7 +152,7 @@ int wr_describe_open(struct wr_payout_finding *finding, struct wr_pool *pool,
 		     struct wr_arena *scratch)
 {
 	struct wr_candidates candidates;
-	struct wr_matches matches = {0};
+	struct wr_search_matches matches = {0};
 	int status = wr_candidates_gather(&candidates, pool, scratch, finding->payout);
 
 	if (status == WR_OK)

@@ -31,7 +31,7 @@ static int weigh(struct wr_doubt_evidence *out, struct wr_arena *scratch,
 		 const struct wr_candidates *declared, const struct wr_candidates *other)
 {
 	struct wr_small_matches small = wr_search_small(declared);
-	struct wr_matches matches = {0};
+	struct wr_search_matches matches = {0};
 	struct wr_near_sums near = {0};
 	int status = WR_OK;
 

@@ -62,7 +62,7 @@ static bool has_list_price(const struct wr_pool *pool, struct wr_set records)
 static int try_rare_match(struct wr_inference *out, struct wr_pool *pool, struct wr_arena *scratch,
 			  const struct wr_candidates *candidates)
 {
-	struct wr_matches matches;
+	struct wr_search_matches matches;
 	int status = wr_search_matches(&matches, scratch, candidates, 2);
 
 	if (status != WR_OK || !matches.is_complete || matches.count != 1 ||

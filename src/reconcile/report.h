@@ -9,8 +9,8 @@
 struct wr_report {
 	const struct wr_books *books;
 	const struct wr_payout_findings *findings;
-	const char *advisor;            /* its name */
-	const struct wr_advice *advice; /* for each payout, or null */
+	const char *advisor;                   /* its name */
+	const struct wr_payout_advice *advice; /* for each payout, or null */
 	const struct wr_post_result
 		*results; /* for each payout, or null if nothing was to be posted */
 };

@@ -152,7 +152,8 @@ static void put_open(struct wr_buffer *out, const struct wr_report *report,
 void wr_report_put_advice(struct wr_buffer *out, const struct wr_report *report, size_t payout)
 {
 	const struct wr_payout_finding *finding = &report->findings->items[payout];
-	const struct wr_advice *advice = report->advice != NULL ? &report->advice[payout] : NULL;
+	const struct wr_payout_advice *advice =
+		report->advice != NULL ? &report->advice[payout] : NULL;
 
 	if (advice == NULL || advice->status == WR_ADVICE_UNNEEDED)
 		return;

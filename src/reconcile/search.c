@@ -21,7 +21,7 @@ struct search {
 	bool is_stopped;
 	int status;
 
-	struct wr_matches *matches;
+	struct wr_search_matches *matches;
 	size_t enough;
 	struct wr_near_sums *near;
 	size_t small_size;
@@ -89,7 +89,7 @@ static struct wr_set members_of(const struct search *search, const struct wr_sub
 static bool visit_match(void *context, const struct wr_subset *subset)
 {
 	struct search *search = context;
-	struct wr_matches *matches = search->matches;
+	struct wr_search_matches *matches = search->matches;
 	struct wr_set set = members_of(search, subset);
 	size_t bytes = set.count * sizeof(size_t);
 
@@ -114,19 +114,19 @@ static bool grow(struct search *search, bool is_complete)
 	       search->query.most_sums <= THOROUGH_SUMS;
 }
 
-int wr_search_matches(struct wr_matches *out, struct wr_arena *arena,
+int wr_search_matches(struct wr_search_matches *out, struct wr_arena *arena,
 		      const struct wr_candidates *candidates, size_t enough)
 {
-	struct wr_matches found;
+	struct wr_search_matches found;
 	struct search search = {candidates,
 				arena,
 				{.most_sums = QUICK_SUMS, .visit = visit_match},
 				.matches = &found,
 				.enough = enough};
 
-	*out = (struct wr_matches){0};
+	*out = (struct wr_search_matches){0};
 	do {
-		found = (struct wr_matches){0};
+		found = (struct wr_search_matches){0};
 		found.is_complete =
 			walk(&search, wr_search_tolerance(candidates, candidates->order_count));
 		if (found.count >= out->count)

@@ -5,14 +5,14 @@
 #include "reconcile/chance.h"
 #include "reconcile/space.h"
 
-struct wr_matches {
+struct wr_search_matches {
 	struct wr_set *sets; /* of records, without those linked to the payout */
 	size_t count;
 	bool is_complete;
 };
 
 /* Stops at `enough` matches, and then is not complete. */
-int wr_search_matches(struct wr_matches *out, struct wr_arena *arena,
+int wr_search_matches(struct wr_search_matches *out, struct wr_arena *arena,
 		      const struct wr_candidates *candidates, size_t enough);
 
 struct wr_near_sums {

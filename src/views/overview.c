@@ -131,7 +131,7 @@ static void put_value(struct wr_view *view, struct wr_tally *tally, const struct
 	wr_buffer_char(out, ']');
 }
 
-static bool is_commoner(const struct wr_total *total, const struct wr_total *other)
+static bool is_commoner(const struct wr_tally_total *total, const struct wr_tally_total *other)
 {
 	int order = wr_decimal_compare(&total->value, &other->value);
 
@@ -139,13 +139,14 @@ static bool is_commoner(const struct wr_total *total, const struct wr_total *oth
 }
 
 /* The commonest of those after `previous`, which may be null. */
-static const struct wr_total *next_commonest(const struct wr_tally *tally, enum wr_figure figure,
-					     const struct wr_total *previous)
+static const struct wr_tally_total *next_commonest(const struct wr_tally *tally,
+						   enum wr_figure figure,
+						   const struct wr_tally_total *previous)
 {
-	const struct wr_total *best = NULL;
+	const struct wr_tally_total *best = NULL;
 
 	for (size_t i = 0; i < tally->count; i++) {
-		const struct wr_total *total = tally->totals[i];
+		const struct wr_tally_total *total = tally->totals[i];
 
 		if (total->figure == figure && (previous == NULL || is_commoner(previous, total)) &&
 		    (best == NULL || is_commoner(total, best)))
@@ -157,7 +158,7 @@ static const struct wr_total *next_commonest(const struct wr_tally *tally, enum 
 static void put_commonest(struct wr_buffer *out, const char *name, const struct wr_tally *tally,
 			  enum wr_figure figure)
 {
-	const struct wr_total *total = NULL;
+	const struct wr_tally_total *total = NULL;
 
 	wr_json_open(out, name, '[');
 	for (int i = 0; i < MOST_NAMED && (total = next_commonest(tally, figure, total)) != NULL;

@@ -19,11 +19,8 @@ int wr_view_check_input(const struct wr_call *call, const struct wr_member *memb
 			int64_t largest)
 {
 	int status = wr_json_check(call->input, members, "the request");
-	int64_t limit = status == WR_OK ? wr_json_count(call->input, "limit", 1) : 1;
 
-	if (limit < 1 || limit > largest)
-		return wr_fail(WR_INVALID, "\"limit\" must be 1 to %lld", (long long)largest);
-	return status;
+	return status == WR_OK ? wr_check_page_limit(call, largest) : status;
 }
 
 bool wr_view_read(struct wr_record *out, struct wr_view *view, int64_t index)

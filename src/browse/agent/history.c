@@ -16,13 +16,13 @@ extern const char wr_agent_prompt[];
 extern const char wr_agent_program_prompt[];
 extern const char wr_agent_program_tool[];
 
-static int offer(struct wr_run *run, const json_t *tool)
+static int offer(struct wr_agent_run *run, const json_t *tool)
 {
 	return wr_chat_offer(&run->chat, wr_json_text(tool, "name"),
 			     wr_json_text(tool, "description"), wr_json_get(tool, "inputSchema"));
 }
 
-int wr_history_offer(struct wr_run *run)
+int wr_history_offer(struct wr_agent_run *run)
 {
 	const json_t *tools = wr_browse_tools(run->browse);
 	json_t *program_tool = NULL;
@@ -43,7 +43,7 @@ int wr_history_offer(struct wr_run *run)
 	return status;
 }
 
-int wr_history_start(struct wr_run *run, const char *page)
+int wr_history_start(struct wr_agent_run *run, const char *page)
 {
 	const char *prompt = run->settings->program ? wr_agent_program_prompt : wr_agent_prompt;
 	const char *text = wr_arena_printf(run->arena, "Goal: %s\n\n%s", run->settings->goal, page);
@@ -70,7 +70,7 @@ static void list_facts(struct wr_buffer *lines, const char *name, const json_t *
 	}
 }
 
-int wr_history_add_facts(struct wr_buffer *out, const struct wr_run *run)
+int wr_history_add_facts(struct wr_buffer *out, const struct wr_agent_run *run)
 {
 	struct wr_buffer lines = {.arena = run->arena};
 	json_t *facts = NULL;
@@ -109,7 +109,7 @@ static size_t first_to_keep(const json_t *messages, int64_t room)
 	return first;
 }
 
-static int summarize(struct wr_buffer *out, const struct wr_run *run)
+static int summarize(struct wr_buffer *out, const struct wr_agent_run *run)
 {
 	wr_buffer_text(out, "Your earlier turns were dropped to save room. Do not repeat a step "
 			    "that is listed here. Call observePage if you need the page again.\n");
@@ -118,7 +118,7 @@ static int summarize(struct wr_buffer *out, const struct wr_run *run)
 	return wr_history_add_facts(out, run);
 }
 
-int wr_history_shorten(struct wr_run *run, const struct wr_reply *last)
+int wr_history_shorten(struct wr_agent_run *run, const struct wr_reply *last)
 {
 	const json_t *messages = run->chat.messages;
 	struct wr_buffer summary = {.arena = run->arena};

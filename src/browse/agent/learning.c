@@ -6,7 +6,7 @@
 #include "browse/agent/recipes.h"
 #include "browse/agent/run.h"
 
-static int give_up_memory(struct wr_run *run, const char *consequence)
+static int give_up_memory(struct wr_agent_run *run, const char *consequence)
 {
 	run->has_memory = false;
 	return wr_browse_note(run->browse, "plan",
@@ -15,7 +15,7 @@ static int give_up_memory(struct wr_run *run, const char *consequence)
 					"memory", false));
 }
 
-int wr_learning_start(struct wr_run *run)
+int wr_learning_start(struct wr_agent_run *run)
 {
 	run->memory.arena = run->arena;
 	run->has_memory = run->settings->memory != NULL;
@@ -24,7 +24,7 @@ int wr_learning_start(struct wr_run *run)
 	return give_up_memory(run, "running without memory until its file is mended or removed");
 }
 
-int wr_learning_brief(const char **text, struct wr_run *run)
+int wr_learning_brief(const char **text, struct wr_agent_run *run)
 {
 	struct wr_buffer longer = {.arena = run->arena};
 	char signature[WR_HASH_HEX_SIZE];
@@ -52,7 +52,7 @@ static const char *prefix_for(const char *tool)
 	return wr_text_equal(tool, "invokeAction") ? "action" : NULL;
 }
 
-int wr_learning_step(struct wr_run *run, const char *signature, const char *tool,
+int wr_learning_step(struct wr_agent_run *run, const char *signature, const char *tool,
 		     const struct wr_browse_step *step)
 {
 	enum wr_drift drift = WR_DRIFT_NONE;
@@ -75,7 +75,7 @@ int wr_learning_step(struct wr_run *run, const char *signature, const char *tool
 				       drift == WR_DRIFT_ADOPTED ? "replaced" : "dropped")));
 }
 
-static int keep_recipe(struct wr_run *run)
+static int keep_recipe(struct wr_agent_run *run)
 {
 	json_t *facts = NULL;
 
@@ -90,7 +90,7 @@ static int keep_recipe(struct wr_run *run)
 	return wr_recipes_store(&run->memory, &run->recipe);
 }
 
-int wr_learning_end(struct wr_run *run)
+int wr_learning_end(struct wr_agent_run *run)
 {
 	if (!run->has_memory)
 		return WR_OK;

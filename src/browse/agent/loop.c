@@ -5,7 +5,8 @@
 #include "browse/agent/run.h"
 
 /* The model's words are left out: they may hold a password that the session has yet to learn of. */
-static int note_turn(struct wr_run *run, const struct wr_reply *reply, int64_t turn, int64_t took)
+static int note_turn(struct wr_agent_run *run, const struct wr_reply *reply, int64_t turn,
+		     int64_t took)
 {
 	static const char *const remarks[] = {
 		[WR_FINISH_WHOLE] = "",
@@ -25,7 +26,7 @@ static int note_turn(struct wr_run *run, const struct wr_reply *reply, int64_t t
 			  reply->has_usage ? json_integer(reply->completion_tokens) : NULL));
 }
 
-static int ask(struct wr_reply *out, struct wr_run *run, int64_t turn)
+static int ask(struct wr_reply *out, struct wr_agent_run *run, int64_t turn)
 {
 	int64_t start = wr_time_steady();
 	int status = wr_model_ask(out, run->settings->model, &run->chat,
@@ -36,7 +37,7 @@ static int ask(struct wr_reply *out, struct wr_run *run, int64_t turn)
 	return note_turn(run, out, turn, wr_time_steady() - start);
 }
 
-static int take_words(struct wr_run *run, const struct wr_reply *reply)
+static int take_words(struct wr_agent_run *run, const struct wr_reply *reply)
 {
 	if (reply->finish == WR_FINISH_WHOLE) {
 		run->ending.narration = reply->content;
@@ -52,7 +53,7 @@ static int take_words(struct wr_run *run, const struct wr_reply *reply)
 			   "That reply was cut off or filtered. Go on, briefly, with a tool call.");
 }
 
-static int take_calls(struct wr_run *run, const struct wr_reply *reply)
+static int take_calls(struct wr_agent_run *run, const struct wr_reply *reply)
 {
 	const char **results = wr_arena_array(run->arena, reply->call_count, sizeof(*results));
 	int status = results == NULL ? wr_no_memory() : wr_run_calls(results, run, reply);
@@ -66,7 +67,7 @@ static int take_calls(struct wr_run *run, const struct wr_reply *reply)
 	return status == WR_OK ? wr_chat_add_turn(&run->chat, reply, results) : status;
 }
 
-static int take_turn(struct wr_run *run, int64_t turn)
+static int take_turn(struct wr_agent_run *run, int64_t turn)
 {
 	struct wr_reply reply = {0};
 	int status = wr_history_offer(run);
@@ -80,7 +81,7 @@ static int take_turn(struct wr_run *run, int64_t turn)
 	return status == WR_OK && !run->is_over ? wr_history_shorten(run, &reply) : status;
 }
 
-static int work(struct wr_run *run)
+static int work(struct wr_agent_run *run)
 {
 	int64_t turns = run->settings->turns;
 	struct wr_browse_step page = {0};
@@ -103,7 +104,7 @@ static int work(struct wr_run *run)
 void wr_agent_run(struct wr_ending *out, struct wr_browse *browse, struct wr_arena *arena,
 		  const struct wr_agent_settings *settings)
 {
-	struct wr_run run = {arena, browse, settings, .chat.arena = arena};
+	struct wr_agent_run run = {arena, browse, settings, .chat.arena = arena};
 
 	if (work(&run) != WR_OK)
 		wr_run_cut_short(&run, wr_arena_string(arena, wr_error_message()));

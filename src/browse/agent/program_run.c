@@ -23,7 +23,7 @@ struct binding {
 };
 
 struct machine {
-	struct wr_run *run;
+	struct wr_agent_run *run;
 	const struct wr_snapshot *page;
 	bool page_is_shown; /* nothing has run since it was observed */
 	const struct binding *bindings;
@@ -37,7 +37,7 @@ static int run_block(struct machine *machine, const json_t *block);
 
 static void stop_early(struct machine *machine, const char *why)
 {
-	struct wr_run *run = machine->run;
+	struct wr_agent_run *run = machine->run;
 	const char *text = wr_arena_printf(run->arena, "the program stopped early: %s", why);
 
 	if (run->ending.cut_short == NULL)
@@ -280,7 +280,7 @@ static int run_block(struct machine *machine, const json_t *block)
 	return status;
 }
 
-int wr_run_program(const char **out, struct wr_run *run, const json_t *program)
+int wr_run_program(const char **out, struct wr_agent_run *run, const json_t *program)
 {
 	struct machine machine = {
 		.run = run,
@@ -290,8 +290,8 @@ int wr_run_program(const char **out, struct wr_run *run, const json_t *program)
 	int status = wr_browse_note(run->browse, "plan",
 				    json_pack("{s:s}", "detail", "running the model's program"));
 
-	run->recipe = (struct wr_recipe){wr_arena_string(run->arena, run->briefed),
-					 run->settings->goal, program, machine.harmless};
+	run->recipe = (struct wr_agent_recipe){wr_arena_string(run->arena, run->briefed),
+					       run->settings->goal, program, machine.harmless};
 	if (machine.harmless == NULL || run->recipe.signature == NULL)
 		return wr_no_memory();
 	if (status == WR_OK)

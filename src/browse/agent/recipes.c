@@ -76,7 +76,7 @@ static int put(struct wr_memory *memory, const char *signature, json_t *row)
 	return status;
 }
 
-int wr_recipes_store(struct wr_memory *memory, const struct wr_recipe *recipe)
+int wr_recipes_store(struct wr_memory *memory, const struct wr_agent_recipe *recipe)
 {
 	json_t *row = wr_json_keep(memory->arena, json_pack("{s:O, s:s}", "program",
 							    recipe->program, "goal", recipe->goal));

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "browse/agent/memory.h"
 
-struct wr_recipe {
+struct wr_agent_recipe {
 	const char *signature;
 	const char *goal;
 	const json_t *program;
@@ -13,7 +13,7 @@ struct wr_recipe {
 };
 
 /* A program that is too large, or that may hold a password, is not kept. */
-int wr_recipes_store(struct wr_memory *memory, const struct wr_recipe *recipe);
+int wr_recipes_store(struct wr_memory *memory, const struct wr_agent_recipe *recipe);
 
 /* Adds a paragraph for the model, or nothing if there are none for the page. */
 void wr_recipes_describe(struct wr_buffer *out, const struct wr_memory *memory,

@@ -3,14 +3,14 @@
 #include "browse/agent/evidence.h"
 #include "browse/agent/run.h"
 
-void wr_run_cut_short(struct wr_run *run, const char *why)
+void wr_run_cut_short(struct wr_agent_run *run, const char *why)
 {
 	if (run->ending.cut_short == NULL)
 		run->ending.cut_short = why != NULL ? why : "out of memory";
 	run->is_over = true;
 }
 
-bool wr_run_must_stop(struct wr_run *run)
+bool wr_run_must_stop(struct wr_agent_run *run)
 {
 	if (!run->is_over && run->settings->interrupted != NULL && run->settings->interrupted())
 		wr_run_cut_short(run, "interrupted");
@@ -32,7 +32,7 @@ static int find_miss(const char **out, struct wr_arena *arena, const struct wr_t
 	return WR_OK;
 }
 
-static int check_predictions(const char **missed, struct wr_run *run,
+static int check_predictions(const char **missed, struct wr_agent_run *run,
 			     const struct wr_browse_step *step, const json_t *predict)
 {
 	struct wr_texts predictions = {0};
@@ -53,7 +53,7 @@ static int check_predictions(const char **missed, struct wr_run *run,
 					wr_json_from_texts(&predictions)));
 }
 
-int wr_run_step(struct wr_browse_step *out, const char **missed, struct wr_run *run,
+int wr_run_step(struct wr_browse_step *out, const char **missed, struct wr_agent_run *run,
 		const char *tool, const json_t *arguments)
 {
 	char signature[WR_HASH_HEX_SIZE];
@@ -73,7 +73,7 @@ int wr_run_step(struct wr_browse_step *out, const char **missed, struct wr_run *
 	return check_predictions(missed, run, out, wr_json_get(arguments, "predict"));
 }
 
-int wr_run_refuse(const char **out, struct wr_run *run, const char *tool, const char *problem)
+int wr_run_refuse(const char **out, struct wr_agent_run *run, const char *tool, const char *problem)
 {
 	const char *kept = wr_arena_string(run->arena, problem);
 

@@ -13,7 +13,7 @@ struct call {
 	bool goes_on; /* the next call of the reply may run */
 };
 
-static int finish(struct call *call, struct wr_run *run)
+static int finish(struct call *call, struct wr_agent_run *run)
 {
 	struct wr_ending ending = {0};
 	int status = wr_browse_read_ending(&ending, run->browse, call->arguments);
@@ -28,7 +28,7 @@ static int finish(struct call *call, struct wr_run *run)
 	return WR_OK;
 }
 
-static int keep_answer(struct wr_run *run, const struct call *call)
+static int keep_answer(struct wr_agent_run *run, const struct call *call)
 {
 	return wr_texts_add(&run->answers, run->arena,
 			    wr_arena_printf(run->arena, "You asked: %s\n%s",
@@ -36,7 +36,7 @@ static int keep_answer(struct wr_run *run, const struct call *call)
 					    call->result));
 }
 
-static int use_page(struct call *call, struct wr_run *run)
+static int use_page(struct call *call, struct wr_agent_run *run)
 {
 	struct wr_browse_step step = {0};
 	const char *missed = NULL;
@@ -60,7 +60,7 @@ static int use_page(struct call *call, struct wr_run *run)
 }
 
 /* An error in the trace would outlast the mended program, so it counts only if none follows. */
-static int return_program(struct call *call, struct wr_run *run, const char *problem)
+static int return_program(struct call *call, struct wr_agent_run *run, const char *problem)
 {
 	run->program_was_refused = true;
 	call->result = wr_arena_printf(run->arena, "error: %s", problem);
@@ -72,7 +72,7 @@ static int return_program(struct call *call, struct wr_run *run, const char *pro
 			  json_sprintf("a malformed program did not run: %s", problem)));
 }
 
-static int use_program(struct call *call, struct wr_run *run)
+static int use_program(struct call *call, struct wr_agent_run *run)
 {
 	int status = wr_program_check(run->arena, call->arguments);
 
@@ -83,7 +83,7 @@ static int use_program(struct call *call, struct wr_run *run)
 	return wr_run_program(&call->result, run, wr_json_get(call->arguments, "program"));
 }
 
-static int run_call(struct call *call, struct wr_run *run, const char *problem)
+static int run_call(struct call *call, struct wr_agent_run *run, const char *problem)
 {
 	bool is_program = run->settings->program && run->recipe.program == NULL &&
 			  wr_text_equal(call->tool, "runProgram");
@@ -107,7 +107,7 @@ static int run_call(struct call *call, struct wr_run *run, const char *problem)
 				     : "the only tools are runProgram and finish");
 }
 
-static int note_skipped(struct wr_run *run, size_t count)
+static int note_skipped(struct wr_agent_run *run, size_t count)
 {
 	return wr_browse_note(run->browse, "plan",
 			      json_pack("{s:o, s:I}", "detail",
@@ -116,7 +116,7 @@ static int note_skipped(struct wr_run *run, size_t count)
 					"skipped", (json_int_t)count));
 }
 
-int wr_run_calls(const char **results, struct wr_run *run, const struct wr_reply *reply)
+int wr_run_calls(const char **results, struct wr_agent_run *run, const struct wr_reply *reply)
 {
 	size_t count = reply->call_count;
 	size_t next = 0;

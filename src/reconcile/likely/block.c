@@ -23,15 +23,16 @@ static bool is_warming(const struct wr_option *option)
 	return option->outline != NULL && option->outline->warming;
 }
 
-static bool allows(const struct wr_block *block, size_t pool)
+static bool allows(const struct wr_puzzle_block *block, size_t pool)
 {
 	return block->pools[0] == WR_NO_RECORD || block->pools[0] == pool ||
 	       block->pools[1] == pool;
 }
 
-static size_t find_candidates(struct wr_chain *chain, const struct wr_block *block, size_t member)
+static size_t find_candidates(struct wr_chain *chain, const struct wr_puzzle_block *block,
+			      size_t member)
 {
-	const struct wr_claim *claim = &chain->puzzle->claims[block->claims[member]];
+	const struct wr_puzzle_claim *claim = &chain->puzzle->claims[block->claims[member]];
 	struct wr_candidate *candidates = chain->candidates[member];
 	size_t count = 0;
 
@@ -138,12 +139,12 @@ static void descend(struct walk *walk, size_t member, double log_weight)
 	}
 }
 
-static bool is_thinned(const struct wr_block *block, size_t count)
+static bool is_thinned(const struct wr_puzzle_block *block, size_t count)
 {
 	return block->most_sets > 0 && count > block->most_sets + UNLISTED_OPTIONS;
 }
 
-static double count_ways(struct walk *walk, const struct wr_block *block)
+static double count_ways(struct walk *walk, const struct wr_puzzle_block *block)
 {
 	double ways = 1;
 
@@ -161,7 +162,7 @@ static double count_ways(struct walk *walk, const struct wr_block *block)
  * How many claims are redrawn depends only on the claims that are not, so the move leaves the
  * distribution as it is.
  */
-void wr_block_redraw(struct wr_chain *chain, const struct wr_block *block)
+void wr_block_redraw(struct wr_chain *chain, const struct wr_puzzle_block *block)
 {
 	struct walk walk = {chain, block->claims, block->count, .log_scale = -INFINITY};
 

@@ -4,7 +4,7 @@
 
 #include "reconcile/likely/chain.h"
 
-struct wr_block {
+struct wr_puzzle_block {
 	size_t claims[WR_LARGEST_BLOCK]; /* the first may also take no orders */
 	size_t count;
 	size_t pools[2];  /* to draw on; for a lone claim the first may be WR_NO_RECORD, for any */
@@ -13,6 +13,6 @@ struct wr_block {
 };
 
 /* Draws the block's options given all other claims, leaving the posterior as it is. */
-void wr_block_redraw(struct wr_chain *chain, const struct wr_block *block);
+void wr_block_redraw(struct wr_chain *chain, const struct wr_puzzle_block *block);
 
 #endif

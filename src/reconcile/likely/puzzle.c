@@ -80,8 +80,8 @@ static void note_adjustments(struct builder *builder, const struct wr_books *boo
 static int by_settlement(const void *left, const void *right, void *context)
 {
 	const struct wr_payout *payouts = context;
-	size_t a = ((const struct wr_claim *)left)->payout;
-	size_t b = ((const struct wr_claim *)right)->payout;
+	size_t a = ((const struct wr_puzzle_claim *)left)->payout;
+	size_t b = ((const struct wr_puzzle_claim *)right)->payout;
 
 	if (payouts[a].settled != payouts[b].settled)
 		return payouts[a].settled < payouts[b].settled ? -1 : 1;
@@ -104,7 +104,7 @@ static void list_claims(struct builder *builder)
 /* Adds the route as it is, and again for each recent adjustment that names no payout. */
 static int add_routes(struct builder *builder, struct wr_route route)
 {
-	struct wr_claim *claim = &builder->puzzle->claims[route.claim];
+	struct wr_puzzle_claim *claim = &builder->puzzle->claims[route.claim];
 	wr_day settled = builder->puzzle->books->payouts[claim->payout].settled;
 
 	for (size_t back = 0; back <= MOST_LOOSE_RECORDS && back <= builder->loose_dated; back++) {
@@ -171,7 +171,7 @@ static int route_claim(struct builder *builder, size_t index)
 {
 	const struct wr_puzzle *puzzle = builder->puzzle;
 	const struct wr_terms *terms = &puzzle->books->terms;
-	struct wr_claim *claim = &puzzle->claims[index];
+	struct wr_puzzle_claim *claim = &puzzle->claims[index];
 	const struct known *known = &builder->known[claim->payout];
 	wr_day settled = puzzle->books->payouts[claim->payout].settled;
 	struct wr_route route = {.claim = index, .amount = known->amount, .linked = known->linked};

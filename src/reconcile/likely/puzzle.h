@@ -53,7 +53,7 @@ struct wr_route {
 	double mass;
 };
 
-struct wr_claim {
+struct wr_puzzle_claim {
 	size_t payout;
 	struct wr_route *routes;
 	size_t route_count;
@@ -85,7 +85,7 @@ struct wr_puzzle {
 	bool whole_days;
 	int64_t most_overdrawn; /* how much more than its orders such a day may pay out */
 
-	struct wr_claim *claims; /* by date */
+	struct wr_puzzle_claim *claims; /* by date */
 	size_t claim_count;
 	struct wr_puzzle_pool *pools;
 	size_t pool_count;

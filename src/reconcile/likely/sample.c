@@ -122,7 +122,7 @@ void wr_sampling_free(struct wr_sampling *sampling)
 	wr_arena_free(&sampling->arena);
 }
 
-static double chance_listed(const struct wr_claim *claim)
+static double chance_listed(const struct wr_puzzle_claim *claim)
 {
 	double listed = 0;
 	double all = exp(claim->none.log_weight);

@@ -11,13 +11,13 @@
 
 static void redraw_alone(struct wr_chain *chain, size_t claim)
 {
-	struct wr_block block = {{claim}, 1, {WR_NO_RECORD}};
+	struct wr_puzzle_block block = {{claim}, 1, {WR_NO_RECORD}};
 
 	wr_block_redraw(chain, &block);
 }
 
 /* Adds a random choice of the other claims now in the block's pools. Returns how many there are. */
-static size_t add_neighbours(struct wr_chain *chain, struct wr_block *block)
+static size_t add_neighbours(struct wr_chain *chain, struct wr_puzzle_block *block)
 {
 	size_t *neighbours = block->claims + 1;
 	size_t room = WR_LARGEST_BLOCK - 1;
@@ -48,11 +48,11 @@ static size_t add_neighbours(struct wr_chain *chain, struct wr_block *block)
 /* The pools are drawn without a look at where the claim is, since that would bias the move. */
 static void redraw_with_neighbours(struct wr_chain *chain, size_t index, bool one_day)
 {
-	const struct wr_claim *claim = &chain->puzzle->claims[index];
+	const struct wr_puzzle_claim *claim = &chain->puzzle->claims[index];
 	const struct wr_route *now = chain->chosen[index]->route;
 	size_t first = claim->routes[wr_draw_below(&chain->seed, claim->route_count)].pool;
 	size_t second = claim->routes[wr_draw_below(&chain->seed, claim->route_count)].pool;
-	struct wr_block block = {{index}, 1, {first, one_day ? first : second}};
+	struct wr_puzzle_block block = {{index}, 1, {first, one_day ? first : second}};
 
 	if (now != NULL && now->pool != block.pools[0] && now->pool != block.pools[1])
 		return;

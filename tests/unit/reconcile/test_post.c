@@ -123,10 +123,10 @@ static void a_record_that_changed_after_the_proof_is_refused(void **state)
 	expect_posting(&scene, WR_POST_REFUSED);
 }
 
-static struct wr_advice advice_on_sole_explanation(int64_t payout)
+static struct wr_payout_advice advice_on_sole_explanation(int64_t payout)
 {
 	struct scene scene;
-	struct wr_advice *advice = NULL;
+	struct wr_payout_advice *advice = NULL;
 
 	stage(&scene);
 	scene.payouts[0].net = payout;
@@ -139,7 +139,7 @@ static struct wr_advice advice_on_sole_explanation(int64_t payout)
 
 	assert_int_equal(wr_advice_seek(&advice, &scene.arena, &consultation), WR_OK);
 
-	struct wr_advice first = advice[0];
+	struct wr_payout_advice first = advice[0];
 
 	wr_arena_free(&scene.arena);
 	return first;
