@@ -62,16 +62,11 @@ static int answer(const struct wr_hook *hook)
 static int run_hook(struct cli *cli)
 {
 	const char *host = wr_text_after(cli->command->name, "hook ");
-	const char *deadline = cli_option(cli, "deadline");
 	struct wr_hook hook = {.arena = &cli->arena,
 			       .widens = cli_option(cli, "skip-prompts") != NULL};
-	int64_t patience = DEADLINE;
 	const char *text = NULL;
 
-	if (deadline != NULL && !wr_duration_parse(&patience, deadline))
-		return wr_fail(WR_INVALID, "--deadline takes a duration such as 5s");
-
-	int status = cli_hook_watch(patience);
+	int status = cli_hook_watch(cli_duration(cli, "deadline", DEADLINE));
 
 	if (status == WR_OK)
 		status = wr_file_read_text(&text, &cli->arena, "-", MOST_INPUT);
