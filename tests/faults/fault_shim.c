@@ -76,6 +76,14 @@ void *sanitized_malloc(size_t size) __asm__("__interceptor_malloc");
 void *sanitized_calloc(size_t count, size_t size) __asm__("__interceptor_calloc");
 void *sanitized_realloc(void *memory, size_t size) __asm__("__interceptor_realloc");
 
+/* LeakSanitizer leaves out the dynamic linker's memory only if that calls it directly. */
+const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
+
+const char *leak_suppressions(void)
+{
+	return "leak:ld-linux";
+}
+
 /* These keep the parameter names of their headers. */
 void *malloc(size_t size)
 {
