@@ -1,5 +1,5 @@
 /*
- * The state, computed again from the entries in a scratch store.
+ * The state, computed again from the entries in a store of its own.
  *
  * Comparing the result with the stored state is not enough: a row can be edited, used and put
  * back. What it let through stays in the ledger, so each entry is also held against the state
