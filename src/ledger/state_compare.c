@@ -126,5 +126,10 @@ int wr_state_compare(struct wr_store *stored, const struct wr_state_digest *dige
 	if (status != WR_OK || (digest->is_whole && wr_hash_equal(&hash, &digest->hash)))
 		return status;
 	status = look_up_all(stored, refolded);
-	return status == WR_OK ? look_up_all(refolded, stored) : status;
+	if (status == WR_OK)
+		status = look_up_all(refolded, stored);
+	if (status != WR_OK || !digest->is_whole)
+		return status;
+	return wr_fail(WR_DAMAGED, "the state table does not follow from the entries: its rows are "
+				   "repeated or out of order");
 }

@@ -15,8 +15,8 @@ void wr_state_digest(struct wr_state_digest *out, struct wr_store *stored,
 		     int (*pause)(void *context), void *context);
 
 /*
- * WR_DAMAGED, naming a row, unless each store finds every row of the other under its key. If
- * `digest`, which is the stored state's, is also the other's, it need not read `stored` again.
+ * WR_DAMAGED unless both stores hold the same rows, each once and under its key. If `digest`, which
+ * is the stored state's, is also the other's, it need not read `stored` again to name a row.
  */
 int wr_state_compare(struct wr_store *stored, const struct wr_state_digest *digest,
 		     struct wr_store *refolded);
