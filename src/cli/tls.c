@@ -1,10 +1,15 @@
 #include "cli/tls.h"
 
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 
+#include "base/text.h"
 #include "base/time.h"
 #include "net/http_client.h"
 #include "net/tls.h"
+
+#define ORIGIN_SIZE 320
 
 static sigset_t renewal(void)
 {
@@ -44,7 +49,13 @@ void cli_tls_tend(const struct cli *cli, void (*log)(const char *message))
 
 void cli_tls_warn(const char *url, void (*log)(const char *message))
 {
-	if (!wr_tls_is_on() && !wr_origin_is_loopback(url))
+	const char *address = wr_text_after(url, "http://");
+	char origin[ORIGIN_SIZE];
+
+	if (address == NULL)
+		return;
+	snprintf(origin, sizeof(origin), "%.*s", (int)strcspn(address, "/"), address);
+	if (!wr_origin_is_loopback(origin))
 		log("warning: this is plain HTTP beyond loopback, so the network can read keys and "
 		    "forge answers; give --tls-cert and --tls-key, or keep a TLS proxy in front");
 }
