@@ -28,7 +28,7 @@ install(TARGETS warrant warrant-shared)
 install(FILES include/warrant.h TYPE INCLUDE)
 install(DIRECTORY "${manual}/man1" "${manual}/man3" "${manual}/man5" TYPE MAN)
 install(DIRECTORY docs schemas TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md SECURITY.md LICENSE TYPE DOC)
 install(FILES src/cli/completion.bash DESTINATION "${data}/bash-completion/completions" RENAME warrant)
 install(FILES src/cli/completion.fish DESTINATION "${data}/fish/vendor_completions.d"
         RENAME warrant.fish)
