@@ -40,7 +40,7 @@ enum wr_direction {
 /* What a visitor returns to end a scan early without an error. The scan then gives WR_OK. */
 #define WR_STOP (-1)
 
-/* Arguments are valid during the visit only. A visitor may read the store, but not scan it. */
+/* Arguments last for the visit. A visitor may read the store, but not start a scan of its kind. */
 typedef int wr_row_visitor(void *context, const struct wr_row *row);
 typedef int wr_state_visitor(void *context, const char *space, const char *key, const char *value);
 
