@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/reconcile.h"
-#include "reconcile/resolution.h"
+#include "reconcile/resolve.h"
 
 struct resolving {
 	struct cli *cli;
@@ -78,74 +78,26 @@ static int prove(struct cli_reconciliation *out, const struct resolving *job)
 	return cli_reconcile_prove(out);
 }
 
-static int check_order(const struct resolving *job, const struct wr_order *order)
-{
-	const struct wr_books *books = &job->before.books;
-	char day[WR_DAY_SIZE];
-
-	if (order->link != WR_UNLINKED && order->payout != job->payout) {
-		bool is_own = job->files.books.orders[order - books->orders].link != WR_UNLINKED;
-
-		return wr_fail(WR_REFUSED, "%s already belongs to %s, by %s", order->id,
-			       order->payout != WR_NO_RECORD ? books->payouts[order->payout].id
-							     : "no payout of these books",
-			       is_own ? "its own row" : "a resolution; --undo that first");
-	}
-	if (job->payout != WR_NO_RECORD && order->captured > books->payouts[job->payout].settled)
-		return wr_fail(WR_REFUSED, "%s was captured on %s, after %s was paid", order->id,
-			       wr_day_text(day, order->captured), job->settlement);
-	return WR_OK;
-}
-
-static wr_day last_payout_day(const struct wr_books *books)
-{
-	wr_day last = 1; /* since 0 would mean for ever */
-
-	for (size_t i = 0; i < books->payout_count; i++)
-		last = books->payouts[i].settled > last ? books->payouts[i].settled : last;
-	return last;
-}
-
-/* An order that is still open can have no row but an "unpaid" that has lapsed. */
-static void drop_lapsed(struct wr_resolutions *list, const struct wr_order *order)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < list->count; i++) {
-		if (list->items[i].gross != order->gross ||
-		    strcmp(list->items[i].order, order->id) != 0)
-			list->items[kept++] = list->items[i];
-	}
-	list->count = kept;
-}
-
 static int add(struct resolving *job, const char *id)
 {
-	const struct wr_books *books = &job->before.books;
-	const char *note = cli_option(job->cli, "note");
-	size_t place = wr_books_find_order(books, id);
+	const struct wr_placement placement = {
+		.books = &job->before.books,
+		.unresolved = &job->files.books,
+		.payout = job->payout,
+		.link = job->is_choice ? WR_LINKED_BY_CHOICE : WR_LINKED_BY_RECORD,
+		.note = cli_option(job->cli, "note"),
+	};
+	size_t order = wr_books_find_order(placement.books, id);
+	bool added = false;
 
-	if (place == WR_NO_RECORD)
+	if (order == WR_NO_RECORD)
 		return wr_fail(WR_INVALID, "there is no order \"%.80s\" in %s", id,
 			       cli_option(job->cli, "orders"));
 
-	const struct wr_order *order = &books->orders[place];
-	int status = check_order(job, order);
+	int status = wr_resolve_order(&added, &job->list, &job->cli->arena, &placement, order);
 
-	if (status != WR_OK || order->link != WR_UNLINKED)
-		return status;
-	job->changed++;
-	drop_lapsed(&job->list, order);
-	return wr_resolutions_add(
-		&job->list, &job->cli->arena,
-		(struct wr_resolution){
-			.order = order->id,
-			.gross = order->gross,
-			.payout = job->settlement != NULL ? job->settlement : "",
-			.as_of = job->settlement != NULL ? 0 : last_payout_day(books),
-			.link = job->is_choice ? WR_LINKED_BY_CHOICE : WR_LINKED_BY_RECORD,
-			.note = note,
-		});
+	job->changed += added;
+	return status;
 }
 
 static int add_all(struct resolving *job)
@@ -163,96 +115,13 @@ static int add_all(struct resolving *job)
 	return status;
 }
 
-static int undo(struct resolving *job)
-{
-	struct wr_resolutions *list = &job->list;
-	size_t kept = 0;
-
-	for (size_t i = 0; i < list->count; i++) {
-		const struct wr_resolution *item = &list->items[i];
-
-		if ((job->settlement != NULL && strcmp(item->payout, job->settlement) != 0) ||
-		    (job->orders.count > 0 && !wr_texts_contain(&job->orders, item->order)))
-			list->items[kept++] = *item;
-	}
-	job->changed = list->count - kept;
-	list->count = kept;
-	if (job->changed == 0)
-		return wr_fail(WR_REFUSED, "%s has no such resolution", list->file);
-	return WR_OK;
-}
-
-/* Whether `run` proves of a payout what `other` does not. */
-static bool proves_more(const struct cli_reconciliation *run,
-			const struct cli_reconciliation *other, size_t payout)
-{
-	const struct wr_payout_proof *proof = run->findings.items[payout].proof;
-	const struct wr_payout_proof *rival = other->findings.items[payout].proof;
-
-	if (proof == NULL || rival == NULL)
-		return proof != NULL;
-	return proof->orders.count != rival->orders.count ||
-	       memcmp(proof->orders.items, rival->orders.items,
-		      proof->orders.count * sizeof(size_t)) != 0;
-}
-
-/* A payout whose proof the choice contradicts, or WR_NO_RECORD. */
-static size_t find_contradicted(const struct resolving *job)
-{
-	const struct wr_order *orders = job->after.books.orders;
-
-	for (size_t i = 0; i < job->before.findings.count; i++) {
-		const struct wr_payout_proof *proof = job->before.findings.items[i].proof;
-
-		for (size_t j = 0; proof != NULL && j < proof->orders.count; j++) {
-			const struct wr_order *order = &orders[proof->orders.items[j]];
-
-			if ((order->payout == job->payout) != (i == job->payout))
-				return i;
-		}
-		if (proves_more(&job->before, &job->after, i))
-			return i;
-	}
-	return WR_NO_RECORD;
-}
-
-/* A record is a fact, and may overturn a proof. A choice is not: it must add up, and fit them. */
-static int check_choice(const struct resolving *job)
-{
-	const struct wr_books *books = &job->after.books;
-	const struct wr_payout_finding *finding = &job->after.findings.items[job->payout];
-	size_t contradicted = find_contradicted(job);
-	char texts[2][WR_MONEY_SIZE];
-	size_t count = 0;
-	int64_t net = 0;
-
-	if (contradicted != WR_NO_RECORD)
-		return wr_fail(WR_REFUSED,
-			       "this choice goes against the proof of %s, which only the gateway's "
-			       "record can overturn",
-			       books->payouts[contradicted].id);
-	for (size_t i = 0; i < books->order_count; i++) {
-		count += books->orders[i].payout == job->payout;
-		net += books->orders[i].payout == job->payout ? books->orders[i].net : 0;
-	}
-	if (finding->proof != NULL && finding->proof->orders.count == count)
-		return WR_OK;
-	if (finding->proof == NULL && net == books->payouts[job->payout].net)
-		return wr_fail(WR_REFUSED, "these orders add up, but %s stays open: %s",
-			       job->settlement, wr_open_reason_text(finding->reason));
-	return wr_fail(
-		WR_REFUSED, "these orders do not add up: after fees they come to %s, and %s is %s",
-		wr_money_text(texts[0], net, books->terms.currency), job->settlement,
-		wr_money_text(texts[1], books->payouts[job->payout].net, books->terms.currency));
-}
-
 static void put_difference(struct wr_buffer *out, const char *name,
 			   const struct cli_reconciliation *run,
 			   const struct cli_reconciliation *other)
 {
 	wr_json_open(out, name, '[');
 	for (size_t i = 0; i < run->books.payout_count; i++) {
-		if (!proves_more(run, other, i))
+		if (!wr_proves_more(&run->findings, &other->findings, i))
 			continue;
 		wr_json_next(out);
 		wr_buffer_char(out, '{');
@@ -273,11 +142,11 @@ static void say_changes(const struct resolving *job)
 		cli_count(&job->cli->arena, (int64_t)job->changed, "resolution", "resolutions"),
 		job->is_undo ? "removed" : "added");
 	for (size_t i = 0; i < books->payout_count; i++) {
-		if (proves_more(&job->before, &job->after, i))
+		if (wr_proves_more(&job->before.findings, &job->after.findings, i))
 			cli_say("The earlier proof of %s no longer stands. If it was posted, check "
 				"that entry.",
 				books->payouts[i].id);
-		if (!proves_more(&job->after, &job->before, i))
+		if (!wr_proves_more(&job->after.findings, &job->before.findings, i))
 			continue;
 		unlocked++;
 		cli_say("Now proved: %s holds %s.", books->payouts[i].id,
@@ -316,12 +185,15 @@ static int resolve(struct cli *cli)
 		status = read_list(&job);
 	if (status == WR_OK)
 		status = prove(&job.before, &job);
-	if (status == WR_OK)
-		status = job.is_undo ? undo(&job) : add_all(&job);
+	if (status == WR_OK && job.is_undo)
+		status = wr_resolve_undo(&job.changed, &job.list, job.settlement, &job.orders);
+	else if (status == WR_OK)
+		status = add_all(&job);
 	if (status == WR_OK)
 		status = prove(&job.after, &job);
 	if (status == WR_OK && job.is_choice)
-		status = check_choice(&job);
+		status = wr_resolve_check_choice(&job.after.books, job.payout, &job.before.findings,
+						 &job.after.findings);
 	if (status == WR_OK && job.changed > 0)
 		status = wr_resolutions_save(&job.list, &cli->arena);
 	return status == WR_OK ? report(&job) : status;
