@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "tlog/verifiers.h"
+#include "tlog/vouch.h"
 
 static int say_key(struct cli *cli, const char *key)
 {
@@ -32,41 +33,13 @@ static int print_current(struct cli *cli)
 	return say_key(cli, call->answer.data);
 }
 
-/* Leaves the trusted key and its successors. A key before it has nothing to vouch for it. */
-static int keep_vouched(json_t *listed, struct cli *cli, const json_t *handovers)
-{
-	struct wr_verifiers trusted;
-	int status = wr_verifiers_parse(&trusted, &cli->arena, cli_option(cli, "key"));
-
-	if (status == WR_OK)
-		status = wr_verifiers_follow_all(&trusted, &cli->arena, handovers);
-	for (size_t i = json_array_size(listed); status == WR_OK && i-- > 0;) {
-		json_t *item = json_array_get(listed, i);
-		struct wr_verifier verifier;
-
-		status = wr_verifier_parse(&verifier, &cli->arena, cli_text(item, "key"));
-		if (status != WR_OK)
-			return status;
-
-		const struct wr_trusted_key *key = wr_verifiers_find(&trusted, &verifier);
-
-		if (key != NULL &&
-		    key->last_size == wr_json_integer(item, "lastSize", WR_NOT_RETIRED))
-			continue;
-		if (i + 1 == json_array_size(listed))
-			return wr_fail(WR_REFUSED,
-				       "no handovers lead from --key to the key in force");
-		json_array_remove(listed, i);
-	}
-	return status;
-}
-
 static int print_all(struct cli *cli, const json_t *answer)
 {
 	json_t *listed = wr_json_get(answer, "keys");
 	int status = !cli_has(cli, "key")
 			     ? WR_OK
-			     : keep_vouched(listed, cli, wr_json_get(answer, "handovers"));
+			     : wr_keep_vouched_keys(listed, &cli->arena, cli_option(cli, "key"),
+						    wr_json_get(answer, "handovers"));
 
 	for (size_t i = 0; status == WR_OK && i < json_array_size(listed); i++) {
 		const json_t *item = json_array_get(listed, i);
