@@ -69,21 +69,17 @@ static int say_passed(struct watch *watch, struct wr_arena *arena, const struct 
 	return WR_OK;
 }
 
-/* The alarm is on disk before anyone is told, and a receiver that missed it is tried next time. */
+/* The alarm is on disk before anyone is told. */
 static int sound_alarm(struct watch *watch, struct wr_witness_memory *memory)
 {
 	struct wr_buffer line = {.arena = memory->arena};
-	struct wr_alarm *alarm = &memory->alarm;
+	const struct wr_alarm *alarm = &memory->alarm;
 	const char *evidence = wr_witness_memory_evidence(memory, "");
 	char time[WR_TIME_SIZE];
 
 	if (wr_witness_memory_save(memory) != WR_OK)
 		cli_complain("the alarm could not be saved: %s", wr_error_message());
-	if (!alarm->was_told && watch->notify.receiver_count > 0) {
-		alarm->was_told = wr_witness_tell(&watch->notify, memory, "alarm", alarm->detail);
-		if (alarm->was_told && wr_witness_memory_save(memory) != WR_OK)
-			cli_log(wr_error_message());
-	}
+	wr_witness_tell_alarm(&watch->notify, memory);
 	if (watch->cli->json) {
 		cli_witness_start_line(&line, "alarm");
 		wr_json_put_text(&line, "kind", alarm->kind);
@@ -101,21 +97,11 @@ static int sound_alarm(struct watch *watch, struct wr_witness_memory *memory)
 		       evidence != NULL ? evidence : memory->folder);
 }
 
-/* A refused key or a damaged ledger does not mend itself, and a rollback can cause either. */
-static bool is_silence(const struct watch *watch, const struct wr_witness_memory *memory,
-		       const struct wr_round *round)
-{
-	int64_t elapsed = wr_time_now() - memory->heard;
-
-	return round->fault == WR_UNAUTHENTICATED || round->fault == WR_FORBIDDEN ||
-	       round->fault == WR_DAMAGED || elapsed < 0 || elapsed >= watch->longest_silence;
-}
-
 static int say_unheard(struct watch *watch, struct wr_witness_memory *memory,
 		       const struct wr_round *round)
 {
 	struct wr_buffer line = {.arena = memory->arena};
-	bool is_silent = is_silence(watch, memory, round);
+	bool is_silent = wr_witness_is_silence(memory, round, watch->longest_silence);
 	const char *state = is_silent ? "silent" : "unreachable";
 	char time[WR_TIME_SIZE];
 	int status = WR_OK;
@@ -136,13 +122,10 @@ static int say_unheard(struct watch *watch, struct wr_witness_memory *memory,
 	watch->last_status = state;
 	if (is_silent && watch->once)
 		watch->cli->exit = CLI_FAILED;
-	if (is_silent && memory->checkpoint != NULL && !memory->silence_was_told &&
-	    watch->notify.receiver_count > 0) {
-		memory->silence_was_told =
-			wr_witness_tell(&watch->notify, memory, "silence", round->detail);
-		status = wr_witness_memory_save(memory);
-	}
-	return status;
+
+	int saved = is_silent ? wr_witness_tell_silence(&watch->notify, memory, round) : WR_OK;
+
+	return saved != WR_OK ? saved : status;
 }
 
 static int take_turn(struct watch *watch, struct wr_arena *arena)

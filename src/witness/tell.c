@@ -1,4 +1,4 @@
-/* Telling a webhook, or Slack, of an alarm or of silence. */
+/* When and how a webhook, or Slack, is told of an alarm or of silence. */
 #include "base/json_write.h"
 #include "base/time.h"
 #include "witness/witness.h"
@@ -75,8 +75,9 @@ static bool deliver(const struct news *news, const struct wr_receiver *receiver,
 	}
 }
 
-bool wr_witness_tell(const struct wr_notify_options *options,
-		     const struct wr_witness_memory *memory, const char *type, const char *detail)
+/* False, after logging why, if a receiver missed it. */
+static bool tell(const struct wr_notify_options *options, const struct wr_witness_memory *memory,
+		 const char *type, const char *detail)
 {
 	const struct news news = {options, memory, type, detail};
 	struct wr_http_client *http = NULL;
@@ -95,4 +96,35 @@ bool wr_witness_tell(const struct wr_notify_options *options,
 	}
 	wr_http_client_free(http);
 	return all_took_it;
+}
+
+void wr_witness_tell_alarm(const struct wr_notify_options *options,
+			   struct wr_witness_memory *memory)
+{
+	struct wr_alarm *alarm = &memory->alarm;
+
+	if (alarm->was_told || options->receiver_count == 0)
+		return;
+	alarm->was_told = tell(options, memory, "alarm", alarm->detail);
+	if (alarm->was_told && wr_witness_memory_save(memory) != WR_OK)
+		options->log(wr_error_message());
+}
+
+/* A refused key or a damaged ledger does not mend itself, and a rollback can cause either. */
+bool wr_witness_is_silence(const struct wr_witness_memory *memory, const struct wr_round *round,
+			   int64_t longest)
+{
+	int64_t elapsed = wr_time_now() - memory->heard;
+
+	return round->fault == WR_UNAUTHENTICATED || round->fault == WR_FORBIDDEN ||
+	       round->fault == WR_DAMAGED || elapsed < 0 || elapsed >= longest;
+}
+
+int wr_witness_tell_silence(const struct wr_notify_options *options,
+			    struct wr_witness_memory *memory, const struct wr_round *round)
+{
+	if (memory->checkpoint == NULL || memory->silence_was_told || options->receiver_count == 0)
+		return WR_OK;
+	memory->silence_was_told = tell(options, memory, "silence", round->detail);
+	return wr_witness_memory_save(memory);
 }

@@ -35,8 +35,17 @@ int wr_witness_pin(struct wr_witness_memory *memory, const char *keys);
 int wr_witness_accept(struct wr_round *out, struct wr_witness_memory *memory, const char *keys,
 		      const char *note);
 
-/* tell.c: `type` is "alarm" or "silence". False, after logging why, if a receiver missed it. */
-bool wr_witness_tell(const struct wr_notify_options *options,
-		     const struct wr_witness_memory *memory, const char *type, const char *detail);
+/* tell.c: whether a round's fault is worth telling, given how long a server may go unheard. */
+bool wr_witness_is_silence(const struct wr_witness_memory *memory, const struct wr_round *round,
+			   int64_t longest);
+
+/*
+ * Each tells the receivers until all have taken it, and saves that they have. One that misses it
+ * is logged, and tried at the next call. A server that was never heard has no silence to tell.
+ */
+void wr_witness_tell_alarm(const struct wr_notify_options *options,
+			   struct wr_witness_memory *memory);
+int wr_witness_tell_silence(const struct wr_notify_options *options,
+			    struct wr_witness_memory *memory, const struct wr_round *round);
 
 #endif
