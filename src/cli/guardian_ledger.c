@@ -10,9 +10,7 @@ struct reading {
 	struct cli_guardian_ledger *ledger;
 	struct wr_arena *arena;
 	struct wr_arena scratch;
-	const char *head; /* as expected; null if any will do */
-	int64_t length;   /* as expected; -1 if any will do */
-	int64_t head_at;  /* the entry that has the expected head, or 0 */
+	struct wr_guardian_end end;
 };
 
 bool cli_is_guardian_audit(const struct cli *cli)
@@ -47,13 +45,13 @@ int cli_require_guardian(const struct cli *cli)
 	return WR_OK;
 }
 
-static int read_expectations(struct reading *reading, const struct cli *cli)
+static int read_expectations(struct wr_guardian_end *end, const struct cli *cli)
 {
 	struct wr_hash unused;
 
-	reading->head = cli_option(cli, "head");
-	reading->length = cli_number(cli, "length", -1);
-	if (reading->head != NULL && !wr_hex_decode(&unused, sizeof(unused), reading->head))
+	end->head = cli_option(cli, "head");
+	end->length = cli_number(cli, "length", -1);
+	if (end->head != NULL && !wr_hex_decode(&unused, sizeof(unused), end->head))
 		return wr_fail(WR_INVALID, "--head takes a hash of 64 lower-case hex digits");
 	return WR_OK;
 }
@@ -90,8 +88,8 @@ static int read_line(struct reading *reading, const char *text, size_t length, s
 		status = wr_guardian_chain_add(&ledger->chain, &reading->scratch, entry);
 	if (status == WR_DAMAGED)
 		status = note_fault(reading, "invalid", line);
-	if (status == WR_OK && wr_text_equal(reading->head, ledger->chain.head))
-		reading->head_at = ledger->chain.length;
+	if (status == WR_OK)
+		wr_guardian_end_follow(&reading->end, &ledger->chain);
 	if (status == WR_OK)
 		status = ledger->take(ledger, &reading->scratch, entry, line);
 	return status == WR_OK ? WR_OK : wr_fail_within(status, "%s:%zu", ledger->file, line);
@@ -117,30 +115,11 @@ static int read_lines(struct reading *reading, struct wr_file *file)
 	}
 }
 
-/* A chain shows nothing of entries cut from its end, so that takes knowledge from outside. */
-static int check_end(struct reading *reading)
-{
-	long long length = reading->ledger->chain.length;
-
-	if (reading->length >= 0 && length != reading->length)
-		wr_error_set("its length is %lld, not %lld", length, (long long)reading->length);
-	else if (reading->head != NULL && reading->head_at == 0)
-		wr_error_set("no entry has the expected head, so its end was cut or rewritten");
-	else if (reading->head != NULL && reading->head_at != length)
-		wr_error_set("the expected head is entry %lld, and its length is %lld",
-			     (long long)reading->head_at, length);
-	else if (length == 0 && reading->length != 0)
-		wr_error_set("it has no entries; pass --length 0 if that is right");
-	else
-		return WR_OK;
-	return note_fault(reading, "invalid", 0);
-}
-
 int cli_read_guardian_ledger(struct cli_guardian_ledger *ledger, struct cli *cli, const char *path)
 {
 	struct reading reading = {ledger, &cli->arena};
 	struct wr_file *file = NULL;
-	int status = read_expectations(&reading, cli);
+	int status = read_expectations(&reading.end, cli);
 
 	if (status == WR_OK)
 		status = wr_file_open(&file, &cli->arena, path);
@@ -151,7 +130,9 @@ int cli_read_guardian_ledger(struct cli_guardian_ledger *ledger, struct cli *cli
 	ledger->result = "valid";
 	status = read_lines(&reading, file);
 	wr_arena_free(&reading.scratch);
-	return status == WR_OK ? check_end(&reading) : status;
+	if (status == WR_OK && wr_guardian_end_check(&reading.end, &ledger->chain) != WR_OK)
+		status = note_fault(&reading, "invalid", 0);
+	return status;
 }
 
 int cli_require_valid_ledger(const struct cli_guardian_ledger *ledger)

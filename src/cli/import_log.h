@@ -6,6 +6,7 @@
 #define WR_CLI_IMPORT_LOG_H
 
 #include "cli/import.h"
+#include "import/history.h"
 #include "plane/simulation.h"
 
 /* clang-format off */
@@ -18,10 +19,7 @@ struct cli_log {
 	const struct wr_json_stream *stream; /* for messages */
 	enum cli_source source;
 	const char *overridden; /* the category that the last record rejects or reverses, or null */
-
-	/* For simulate. */
-	int64_t now;    /* 0 until a record has a time */
-	json_t *latest; /* the last proposal of each of Upholdr's categories */
+	struct wr_foreign_history history; /* for simulate */
 };
 
 /* import_log.c */

@@ -107,3 +107,28 @@ bool wr_guardian_chain_covers(const struct wr_guardian_chain *chain, const char 
 	}
 	return false;
 }
+
+void wr_guardian_end_follow(struct wr_guardian_end *end, const struct wr_guardian_chain *chain)
+{
+	if (wr_text_equal(end->head, chain->head))
+		end->head_at = chain->length;
+}
+
+int wr_guardian_end_check(const struct wr_guardian_end *end, const struct wr_guardian_chain *chain)
+{
+	long long length = chain->length;
+
+	if (end->length >= 0 && length != end->length)
+		return wr_fail(WR_DAMAGED, "its length is %lld, not %lld", length,
+			       (long long)end->length);
+	if (end->head != NULL && end->head_at == 0)
+		return wr_fail(WR_DAMAGED,
+			       "no entry has the expected head, so its end was cut or rewritten");
+	if (end->head != NULL && end->head_at != length)
+		return wr_fail(WR_DAMAGED,
+			       "the expected head is entry %lld, and its length is %lld",
+			       (long long)end->head_at, length);
+	if (length == 0 && end->length != 0)
+		return wr_fail(WR_DAMAGED, "it has no entries; pass --length 0 if that is right");
+	return WR_OK;
+}

@@ -32,4 +32,17 @@ int wr_guardian_chain_add(struct wr_guardian_chain *chain, struct wr_arena *scra
 /* Whether changing this member of the entry that was added last would break the chain. */
 bool wr_guardian_chain_covers(const struct wr_guardian_chain *chain, const char *member);
 
+/* A chain shows nothing of entries cut from its end, so that takes knowledge from outside. */
+struct wr_guardian_end {
+	const char *head; /* as expected; null if any will do */
+	int64_t length;   /* as expected; -1 if any will do */
+	int64_t head_at;  /* the entry that has the expected head, or 0 */
+};
+
+/* Call it after each entry that is added. */
+void wr_guardian_end_follow(struct wr_guardian_end *end, const struct wr_guardian_chain *chain);
+
+/* WR_DAMAGED unless the whole chain ends as expected. An empty one must be expected. */
+int wr_guardian_end_check(const struct wr_guardian_end *end, const struct wr_guardian_chain *chain);
+
 #endif
