@@ -1,5 +1,4 @@
 /* Copying a ledger into one file while it is in use. */
-#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,17 +10,6 @@
 #include "cli/output.h"
 #include "ledger/backup.h"
 
-static bool is_in_state_folder(struct cli *cli)
-{
-	char *path = wr_arena_string(&cli->arena, cli->operand);
-	struct stat folder;
-	struct stat state;
-
-	return path != NULL && stat(dirname(path), &folder) == 0 &&
-	       stat(cli_state(cli), &state) == 0 && folder.st_dev == state.st_dev &&
-	       folder.st_ino == state.st_ino;
-}
-
 static int check_destination(struct cli *cli)
 {
 	const char *path = cli->operand;
@@ -30,10 +18,11 @@ static int check_destination(struct cli *cli)
 
 	if (path[0] == '\0' || strcmp(path, "-") == 0 || (exists && !S_ISREG(file.st_mode)))
 		return wr_fail(WR_INVALID, "\"%s\" is not the name of a regular file", path);
-	if (is_in_state_folder(cli))
-		return wr_fail(WR_INVALID,
-			       "%s is in the state folder, beside the secret; name another place",
-			       path);
+
+	int status = wr_backup_check_place(&cli->arena, path, cli_state(cli));
+
+	if (status != WR_OK)
+		return status;
 	if (exists && !cli_has(cli, "replace"))
 		return wr_fail(WR_REFUSED, "%s exists; name another file, or add --replace", path);
 	return WR_OK;

@@ -15,6 +15,22 @@
 #include "store/copy.h"
 #include "store/sqlite_files.h"
 
+int wr_backup_check_place(struct wr_arena *arena, const char *path, const char *state_folder)
+{
+	char *copy = wr_arena_string(arena, path);
+	struct stat folder;
+	struct stat state;
+
+	if (copy == NULL)
+		return wr_no_memory();
+	if (stat(dirname(copy), &folder) == 0 && stat(state_folder, &state) == 0 &&
+	    folder.st_dev == state.st_dev && folder.st_ino == state.st_ino)
+		return wr_fail(WR_INVALID,
+			       "%s is in the state folder, beside the secret; name another place",
+			       path);
+	return WR_OK;
+}
+
 int wr_backup_copy(struct wr_store *to, struct wr_store *from)
 {
 	struct wr_arena arena = {0};

@@ -7,6 +7,9 @@
 /* Copies the head, the rows and the state into an empty store. Each is in a transaction. */
 int wr_backup_copy(struct wr_store *to, struct wr_store *from);
 
+/* WR_INVALID if `path` is in the state folder, where whoever took it would have the secret too. */
+int wr_backup_check_place(struct wr_arena *arena, const char *path, const char *state_folder);
+
 /* Copies a store that is in a transaction to a new file beside `path`, which only its owner reads.
  */
 int wr_backup_draft(const char **draft, struct wr_arena *arena, struct wr_store *from,
