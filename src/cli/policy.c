@@ -132,16 +132,19 @@ const struct cli_command cli_policy_apply_command = {
 	.run = apply,
 };
 
-static int show_rule_file(const json_t *files, const char *name)
+/* Puts a rule file's text in place of the policy's. */
+static int choose_rule_file(json_t *answer, const char *name)
 {
-	const char *text = wr_json_text(files, name);
+	json_t *text = wr_json_get(wr_json_get(answer, "files"), name);
 
-	if (text == NULL)
+	if (!json_is_string(text))
 		return wr_fail(
 			WR_INVALID,
 			"the active policy has no rule file \"%.256s\"; see `warrant policy show`",
 			name);
-	cli_say_file(text);
+	if (json_object_set(answer, "text", text) != 0 ||
+	    json_object_set_new(answer, "file", json_string(name)) != 0)
+		return wr_no_memory();
 	return WR_OK;
 }
 
@@ -150,15 +153,15 @@ static int show(struct cli *cli)
 	json_t *answer = NULL;
 	int status = cli_call(&answer, cli, "policy-show", NULL, NULL);
 
+	if (status == WR_OK && cli_has(cli, "file"))
+		status = choose_rule_file(answer, cli_option(cli, "file"));
 	if (status != WR_OK)
 		return status;
 	if (cli->json)
 		cli_say_json(answer);
-	else if (cli_has(cli, "file"))
-		status = show_rule_file(wr_json_get(answer, "files"), cli_option(cli, "file"));
 	else
 		cli_say_file(cli_text(answer, "text"));
-	return status;
+	return WR_OK;
 }
 
 const struct cli_command cli_policy_show_command = {

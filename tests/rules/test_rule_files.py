@@ -39,6 +39,17 @@ def test_rule_files_live_in_the_ledger(filed):
     filed.run("replay")
 
 
+def test_one_rule_file_is_shown_as_json(filed):
+    apply(filed)
+    whole = filed.run("policy", "show", "--json").json
+
+    shown = filed.run("policy", "show", "--json", "--file", "rules/b.cedar").json
+    assert shown == whole | {"file": "rules/b.cedar", "text": LARGE}
+
+    absent = filed.run("policy", "show", "--json", "--file", "rules/c.cedar", expect=2)
+    assert 'no rule file "rules/c.cedar"' in absent.err
+
+
 def test_the_digest_covers_rule_files(filed):
     before = apply(filed).json["digest"]
     assert apply(filed).json["digest"] == before
