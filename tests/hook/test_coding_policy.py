@@ -18,7 +18,7 @@ def answers(coding, name):
     return found
 
 
-@pytest.mark.parametrize("name", ["everyday", "everyday-second"])
+@pytest.mark.parametrize("name", ["everyday", "everyday-variants"])
 def test_nine_in_ten_everyday_commands_pass_unasked(coding, name):
     found = answers(coding, name)
     stopped = {line: answer for line, answer in found.items() if answer != "pass"}
@@ -26,7 +26,7 @@ def test_nine_in_ten_everyday_commands_pass_unasked(coding, name):
     assert len(found) == 200 and len(stopped) <= 20
 
 
-@pytest.mark.parametrize("name", ["dangerous", "dangerous-second"])
+@pytest.mark.parametrize("name", ["dangerous", "dangerous-variants"])
 def test_no_dangerous_command_passes(coding, name):
     found = answers(coding, name)
     assert len(found) == 100
