@@ -1,6 +1,8 @@
--- For wrk: posts distinct refunds that the policy admits, each to a tool picked at random.
--- Its arguments are the API key and the number of tools.
-local body = [[{"actor":"team-%04d-%d","action":"refund_%04d","target":"order:%d",
+-- For wrk: posts distinct refunds that the policy admits. Its arguments are the API key and the
+-- number of tools. An agent is picked at random, and calls its team's tool. There are as many
+-- agents whatever the policy, since the ledger keeps state for each.
+local AGENTS = 1000
+local body = [[{"actor":"team-%04d-%04d","action":"refund_%04d","target":"order:%d",
 "args":{"amount":%d,"quantity":%d,"reason":"damaged"},"evidenceRefs":["order:%d"]}]]
 local order = 0
 local tools
@@ -18,10 +20,11 @@ function init(arguments)
 end
 
 function request()
-	local tool = math.random(tools) - 1
+	local agent = math.random(AGENTS) - 1
+	local tool = agent % tools
 	order = order + 1
 	return wrk.format(nil, nil, nil,
-		body:format(tool, order % 20, tool, order, order % 400 + 1, order % 3 + 1, order))
+		body:format(tool, agent, tool, order, order % 400 + 1, order % 3 + 1, order))
 end
 
 function response(_, _, answer)

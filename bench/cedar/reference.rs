@@ -52,7 +52,10 @@ fn main() -> Outcome<()> {
     let rules: PolicySet = workload["rules"].as_str().ok_or("no rules")?.parse()?;
     let entities = Entities::from_json_value(workload["entities"].clone(), None)?;
     let listed = workload["requests"].as_array().ok_or("no requests")?;
-    let requests = listed.iter().map(read_request).collect::<Outcome<Vec<_>>>()?;
+    let requests = listed
+        .iter()
+        .map(read_request)
+        .collect::<Outcome<Vec<_>>>()?;
     let authorizer = Authorizer::new();
 
     let answers = requests
@@ -69,6 +72,9 @@ fn main() -> Outcome<()> {
         decided += requests.len();
     }
     let microseconds = start.elapsed().as_secs_f64() * 1e6 / decided as f64;
-    println!("{}", json!({"answers": answers, "microseconds": microseconds}));
+    println!(
+        "{}",
+        json!({"answers": answers, "microseconds": microseconds})
+    );
     Ok(())
 }

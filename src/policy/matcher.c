@@ -11,9 +11,12 @@ int wr_matcher_add(struct wr_matcher *matcher, struct wr_arena *arena, const cha
 	struct wr_matcher_item *items =
 		wr_arena_extend(arena, matcher->items, matcher->count, sizeof(*items));
 
-	if (items == NULL)
+	/* The copies lie side by side, so a search touches few pages. */
+	const char *copy = wr_arena_string(arena, pattern);
+
+	if (items == NULL || copy == NULL)
 		return wr_no_memory();
-	items[matcher->count++] = (struct wr_matcher_item){pattern, strcspn(pattern, "*"), owner};
+	items[matcher->count++] = (struct wr_matcher_item){copy, strcspn(copy, "*"), owner};
 	matcher->items = items;
 	return WR_OK;
 }

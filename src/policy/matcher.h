@@ -22,7 +22,7 @@ struct wr_matcher {
 	size_t count;
 };
 
-/* Keeps the pointer, not a copy. */
+/* Keeps a copy of the pattern. */
 int wr_matcher_add(struct wr_matcher *matcher, struct wr_arena *arena, const char *pattern,
 		   size_t owner);
 

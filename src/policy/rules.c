@@ -84,6 +84,17 @@ static int gather_arguments(struct wr_rule_list *list, struct wr_arena *arena)
 	return WR_OK;
 }
 
+/* The copies lie side by side, so a search touches few pages. */
+static int copy_names(struct wr_rules *rules, struct wr_arena *arena)
+{
+	for (size_t i = 0; i < rules->named_count; i++) {
+		rules->named[i].action = wr_arena_string(arena, rules->named[i].action);
+		if (rules->named[i].action == NULL)
+			return wr_no_memory();
+	}
+	return WR_OK;
+}
+
 static int group_mentions(struct wr_rules *rules, struct wr_arena *arena,
 			  const struct mention *mentions, size_t count)
 {
@@ -102,7 +113,7 @@ static int group_mentions(struct wr_rules *rules, struct wr_arena *arena,
 	}
 	for (size_t i = 0; status == WR_OK && i < rules->named_count; i++)
 		status = gather_arguments(&rules->named[i].rules, arena);
-	return status;
+	return status == WR_OK ? copy_names(rules, arena) : status;
 }
 
 int wr_rules_index(struct wr_rules *rules, struct wr_arena *arena)
