@@ -49,18 +49,6 @@ int wr_cedar_set_in_place(struct wr_cedar_value *out, struct wr_cedar_value *ite
 	return WR_OK;
 }
 
-int wr_cedar_set(struct wr_cedar_value *out, struct wr_arena *arena,
-		 const struct wr_cedar_value *items, size_t count)
-{
-	struct wr_cedar_value *copy = wr_arena_array(arena, count, sizeof(*copy));
-
-	if (copy == NULL)
-		return wr_no_memory();
-	for (size_t i = 0; i < count; i++)
-		copy[i] = items[i];
-	return wr_cedar_set_in_place(out, copy, count);
-}
-
 int wr_cedar_string_set(struct wr_cedar_value *out, struct wr_arena *arena,
 			const char *const *texts, size_t count)
 {

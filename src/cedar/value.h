@@ -108,8 +108,6 @@ struct wr_cedar_value wr_cedar_string(const char *text);
 struct wr_cedar_value wr_cedar_string_of(struct wr_cedar_text text);
 
 /* These copy the array into the arena. Two members with one name are WR_INVALID. */
-int wr_cedar_set(struct wr_cedar_value *out, struct wr_arena *arena,
-		 const struct wr_cedar_value *items, size_t count);
 int wr_cedar_string_set(struct wr_cedar_value *out, struct wr_arena *arena,
 			const char *const *texts, size_t count);
 int wr_cedar_record(struct wr_cedar_value *out, struct wr_arena *arena,

@@ -47,6 +47,8 @@ void *wr_load_array(struct wr_loader *loader, size_t count, size_t size);
 
 struct wr_origin wr_load_origin(const struct wr_loader *loader, const struct wr_yaml *node);
 
+/* load_node.c, as far as wr_load_duration(). */
+
 /* Whether the node is a map, or empty, with no key outside `keys`. Null `keys` allows any. */
 bool wr_load_map(struct wr_loader *loader, const struct wr_yaml *node, const char *what,
 		 const char *const *keys);

@@ -80,7 +80,7 @@ static inline struct wr_cedar_value read_value(json_t *json)
 
 		json_array_foreach (json, count, child)
 			items[count] = read_value(child);
-		require(wr_cedar_set(&value, &arena, items, count) == WR_OK);
+		require(wr_cedar_set_in_place(&value, items, count) == WR_OK);
 	} else {
 		require(wr_cedar_from_json(&value, &arena, json) == WR_OK);
 	}

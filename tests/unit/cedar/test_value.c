@@ -152,16 +152,18 @@ static void without_the_option_only_longs_are_ordered(void **state UNUSED)
 static struct wr_cedar_value random_value(uint64_t *seed, int depth)
 {
 	struct wr_cedar_value value = wr_cedar_long((int64_t)(next_random(seed) % 2));
-	struct wr_cedar_value items[3];
-	size_t count = next_random(seed) % (WR_COUNT(items) + 1);
+	size_t count = next_random(seed) % 4;
 
 	if (depth == 0 && count % 2 == 0)
 		return value;
 	if (depth == 0)
 		return (struct wr_cedar_value){WR_CEDAR_DECIMAL, .integer = value.integer * 10000};
+
+	struct wr_cedar_value *items = wr_arena_array(&arena, count, sizeof(*items));
+
 	for (size_t i = 0; i < count; i++)
 		items[i] = random_value(seed, depth - 1);
-	assert_ok(wr_cedar_set(&value, &arena, items, count));
+	assert_ok(wr_cedar_set_in_place(&value, items, count));
 	return value;
 }
 
