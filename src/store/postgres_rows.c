@@ -40,7 +40,6 @@ static int clear(struct wr_store *store)
 
 	if (status != WR_OK)
 		return status;
-	wr_memo_forget(&postgres->memo);
 	PQclear(postgres->head);
 	postgres->head = NULL;
 	wr_pg_start(&statement, postgres, WR_PG_CLEAR);

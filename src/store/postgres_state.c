@@ -1,7 +1,5 @@
-/* Reading and writing the state in PostgreSQL, through the transaction's memo. */
+/* Reading and writing the state in PostgreSQL. */
 #include "store/postgres_store.h"
-
-#define MOST_MEMO_BYTES (4 * 1024 * 1024)
 
 struct state_row {
 	const char *space;
@@ -17,40 +15,6 @@ static void start_at(struct wr_pg_statement *out, const struct wr_postgres *post
 	wr_pg_bind_text(out, key);
 }
 
-static int send_value(void *context, const char *space, const char *key, const char *value)
-{
-	struct wr_postgres *postgres = context;
-	struct wr_pg_statement statement;
-
-	start_at(&statement, postgres, value != NULL ? WR_PG_STATE_PUT : WR_PG_STATE_DELETE, space,
-		 key);
-	if (value != NULL)
-		wr_pg_bind_text(&statement, value);
-	return wr_pg_write(postgres, &statement);
-}
-
-int wr_pg_state_send(struct wr_postgres *postgres, const char *space)
-{
-	return wr_memo_send(&postgres->memo, space, send_value, postgres);
-}
-
-static int empty_memo(struct wr_postgres *postgres)
-{
-	int status = wr_pg_state_send(postgres, NULL);
-
-	wr_memo_forget(&postgres->memo);
-	return status;
-}
-
-/* Before anything is added to the memo. */
-static int make_ready(struct wr_postgres *postgres, enum wr_access access)
-{
-	int status = wr_pg_require(postgres, access);
-
-	return status == WR_OK && postgres->memo.bytes > MOST_MEMO_BYTES ? empty_memo(postgres)
-									 : status;
-}
-
 int wr_pg_state_get(const char **out, struct wr_store *store, struct wr_arena *arena,
 		    const char *space, const char *key)
 {
@@ -58,17 +22,14 @@ int wr_pg_state_get(const char **out, struct wr_store *store, struct wr_arena *a
 	struct wr_pg_statement statement;
 	PGresult *result = NULL;
 	const char *value = NULL;
-	int status = make_ready(postgres, WR_READ);
 
 	*out = NULL;
-	if (status == WR_OK && !wr_memo_get(&value, &postgres->memo, space, key)) {
-		start_at(&statement, postgres, WR_PG_STATE_GET, space, key);
-		status = wr_pg_read(&result, postgres, &statement);
-		if (status == WR_OK && PQntuples(result) > 0)
-			status = wr_pg_read_text(&value, result, 0, 0);
-		if (status == WR_OK)
-			status = wr_memo_note_value(&postgres->memo, space, key, value);
-	}
+	start_at(&statement, postgres, WR_PG_STATE_GET, space, key);
+
+	int status = wr_pg_read(&result, postgres, &statement);
+
+	if (status == WR_OK && PQntuples(result) > 0)
+		status = wr_pg_read_text(&value, result, 0, 0);
 	if (status == WR_OK)
 		status = wr_pg_keep(out, arena, value);
 	PQclear(result);
@@ -78,22 +39,23 @@ int wr_pg_state_get(const char **out, struct wr_store *store, struct wr_arena *a
 int wr_pg_state_put(struct wr_store *store, const char *space, const char *key, const char *value)
 {
 	struct wr_postgres *postgres = (struct wr_postgres *)store;
-	int status = make_ready(postgres, WR_WRITE);
+	struct wr_pg_statement statement;
 
-	if (status != WR_OK)
-		return status;
-	return wr_pg_spoil(postgres, wr_memo_put(&postgres->memo, space, key, value));
+	start_at(&statement, postgres, value != NULL ? WR_PG_STATE_PUT : WR_PG_STATE_DELETE, space,
+		 key);
+	if (value != NULL)
+		wr_pg_bind_text(&statement, value);
+	return wr_pg_write(postgres, &statement);
 }
 
 int wr_pg_state_clear(struct wr_store *store, const char *space)
 {
 	struct wr_postgres *postgres = (struct wr_postgres *)store;
 	struct wr_pg_statement statement;
-	int status = empty_memo(postgres);
 
 	wr_pg_start(&statement, postgres, WR_PG_STATE_CLEAR);
 	wr_pg_bind_text(&statement, space);
-	return status == WR_OK ? wr_pg_write(postgres, &statement) : status;
+	return wr_pg_write(postgres, &statement);
 }
 
 static int fetch_page(PGresult **out, struct wr_postgres *postgres, enum wr_pg_query query,
@@ -115,37 +77,19 @@ static int read_row(struct state_row *out, const PGresult *page, int row)
 	return status == WR_OK ? wr_pg_read_required_text(&out->value, page, row, 2) : status;
 }
 
-/* `out` points into `page`. */
-static int seek_on_server(struct wr_pair *out, PGresult **page, struct wr_postgres *postgres,
-			  const struct state_row *from, enum wr_direction direction)
-{
-	enum wr_pg_query query =
-		direction == WR_FORWARD ? WR_PG_STATE_FORWARD : WR_PG_STATE_BACKWARD;
-	struct state_row row = {0};
-	int status = wr_pg_state_send(postgres, from->space);
-
-	if (status == WR_OK)
-		status = fetch_page(page, postgres, query, from, 1);
-	if (status == WR_OK && PQntuples(*page) > 0)
-		status = read_row(&row, *page, 0);
-	*out = (struct wr_pair){row.key, row.value};
-	if (status != WR_OK)
-		return status;
-	return wr_memo_note_seek(&postgres->memo, from->space, from->key, direction, *out);
-}
-
 int wr_pg_state_seek(struct wr_pair *out, struct wr_store *store, struct wr_arena *arena,
 		     const char *space, const char *from, enum wr_direction direction)
 {
 	struct wr_postgres *postgres = (struct wr_postgres *)store;
-	struct wr_pair found = {0};
+	enum wr_pg_query query =
+		direction == WR_FORWARD ? WR_PG_STATE_FORWARD : WR_PG_STATE_BACKWARD;
+	struct state_row found = {0};
 	PGresult *page = NULL;
-	int status = make_ready(postgres, WR_READ);
+	int status = fetch_page(&page, postgres, query, &(struct state_row){space, from}, 1);
 
-	*out = found;
-	if (status == WR_OK && !wr_memo_seek(&found, &postgres->memo, space, from, direction))
-		status = seek_on_server(&found, &page, postgres, &(struct state_row){space, from},
-					direction);
+	*out = (struct wr_pair){0};
+	if (status == WR_OK && PQntuples(page) > 0)
+		status = read_row(&found, page, 0);
 	if (status == WR_OK)
 		status = wr_pg_keep(&out->key, arena, found.key);
 	if (status == WR_OK)
@@ -182,7 +126,7 @@ static int run_scan(struct wr_store *store, struct scan *scan)
 {
 	struct wr_postgres *postgres = (struct wr_postgres *)store;
 	PGresult *page = NULL;
-	int status = wr_pg_state_send(postgres, NULL);
+	int status = WR_OK;
 
 	for (int size = WR_PG_FIRST_PAGE; status == WR_OK;) {
 		PGresult *previous = page;

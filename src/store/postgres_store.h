@@ -4,7 +4,6 @@
 
 #include "store/folder.h"
 #include "store/postgres.h"
-#include "store/postgres_memo.h"
 #include "store/postgres_pool.h"
 
 /* A scan's pages grow, since most scans end early and a few read everything. */
@@ -21,8 +20,7 @@ struct wr_postgres {
 	struct wr_pg_link *link; /* null outside one */
 	enum wr_access access;
 	PGresult *head; /* as it was at the start; null once it has been replaced */
-	struct wr_memo memo;
-	int status; /* a write was lost, so nothing more can be read or committed */
+	int status;     /* a write was lost, so nothing more can be read or committed */
 	char failure[WR_ERROR_SIZE];
 };
 
@@ -65,10 +63,6 @@ void wr_pg_rollback(struct wr_store *store);
 void wr_pg_close(struct wr_store *store);
 
 /* postgres_state.c */
-
-/* Queues what the memo holds back of one space, or of all if that is null. */
-int wr_pg_state_send(struct wr_postgres *postgres, const char *space);
-
 int wr_pg_state_get(const char **out, struct wr_store *store, struct wr_arena *arena,
 		    const char *space, const char *key);
 int wr_pg_state_put(struct wr_store *store, const char *space, const char *key, const char *value);

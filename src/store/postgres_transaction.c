@@ -55,7 +55,6 @@ void wr_pg_release(struct wr_postgres *postgres)
 	if (postgres->link != NULL)
 		wr_pg_pool_give(postgres->pool, postgres->link);
 	PQclear(postgres->head);
-	wr_memo_forget(&postgres->memo);
 	postgres->link = NULL;
 	postgres->head = NULL;
 	postgres->status = WR_OK;
@@ -169,8 +168,6 @@ int wr_pg_commit(struct wr_store *store)
 	PGresult *result = NULL;
 	int status = wr_pg_require(postgres, WR_READ);
 
-	if (status == WR_OK)
-		status = wr_pg_state_send(postgres, NULL);
 	if (status != WR_OK)
 		return status;
 	status = wr_pg_read(&result, postgres, &(struct wr_pg_statement){WR_PG_COMMIT});
