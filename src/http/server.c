@@ -9,9 +9,6 @@
 
 #define MOST_THREADS 4
 
-/* For a request's line and headers. libmicrohttpd zeroes all of it twice for each request. */
-#define CONNECTION_MEMORY (16 * 1024)
-
 /* The other half of the processors is for the writers, which do the rest of a decision. */
 static unsigned thread_count(void)
 {
@@ -48,7 +45,6 @@ static int start_daemon(struct wr_server *server, int listener)
 		{MHD_OPTION_LISTEN_SOCKET, listener},
 		{MHD_OPTION_THREAD_POOL_SIZE, thread_count()},
 		{MHD_OPTION_CONNECTION_LIMIT, options->connection_limit},
-		{MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY},
 		{MHD_OPTION_CONNECTION_TIMEOUT, options->timeout / WR_SECOND + 1},
 		{MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)wr_peer_notify, server},
 		{MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)wr_request_finish, server},
