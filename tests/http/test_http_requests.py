@@ -213,3 +213,9 @@ def test_a_huge_body_is_refused_before_it_is_sent(server, key):
         [("Content-Length", 2 * MIB), ("Expect", "100-continue")],
     ]:
         check_problem(post_with_headers(server, [("Authorization", f"Bearer {key}"), *extra]), 413)
+
+
+@pytest.mark.parametrize(("header", "size"), [("Cookie", 8_000), ("Padding", 24_000)])
+def test_large_headers_are_taken(server, header, size):
+    """A browser sends a host's cookies to each of its ports, whoever set them."""
+    assert server.request("GET", "/healthz", headers={header: "a=" + "b" * size}).status == 200
