@@ -197,8 +197,7 @@ static void write_rule(struct wr_buffer *text)
 		"context.session.labels.contains(\"untrusted\")",
 		"context.tool.category == \"pay\"",
 		"context.weekday == Day::\"Friday\"",
-		"(if principal in Group::\"first\" then context else "
-		"context).evidenceRefs.isEmpty()",
+		"(if principal.name == \"a\" then context else context) has amount",
 		"{whole: context}.whole has recipient",
 	};
 	const char *effect = PICK(effects);
