@@ -96,7 +96,7 @@ def measure(state: State, folder: Path) -> dict[str, Figures]:
         return alternate(ROUNDS, {"direct": direct.run, "gated": gated.run})
 
 
-def main() -> None:
+def measure_afresh() -> dict[str, Figures]:
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         state = State(Path(folder) / "state")
         state.run("policy", "apply", str(BENCH / "gateway.yaml"))
@@ -105,15 +105,25 @@ def main() -> None:
     kinds = [json.loads(row["entry"])["kind"] for row in rows]
     if any(kinds.count(kind) != ROUNDS * CALLS for kind in ("decision", "redemption", "receipt")):
         raise SystemExit("not every call was decided, redeemed and receipted")
+    return figures
 
+
+def added(figures: dict[str, Figures]) -> tuple[float, str]:
     direct, gated = figures["direct"], figures["gated"]
-    report = Report()
-    report.hold(
-        ADDED,
-        gated["unsynced"] - direct["ms"],
+    return gated["unsynced"] - direct["ms"], (
         f"{gated['unsynced']:.2f} ms against {direct['ms']:.2f} ms direct; "
-        f"{gated['ms']:.2f} ms with its {gated['syncs']:.0f} syncs",
+        f"{gated['ms']:.2f} ms with its {gated['syncs']:.0f} syncs"
     )
+
+
+def main() -> None:
+    report = Report()
+    report.hold(ADDED, *added(measure_afresh()))
+
+    # The difference is what it costs to wake another core, and to find its caches cold.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    milliseconds, detail = added(measure_afresh())
+    report.tell("The same with every process on one core", f"{milliseconds:.2f} ms: {detail}")
     report.finish()
 
 
