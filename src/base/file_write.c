@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +26,20 @@ int wr_folder_make_above(char *path, mode_t mode)
 		*slash = '/';
 	}
 	return status;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
+{
+	(void)facts;
+	(void)type;
+	(void)place;
+	remove(path);
+	return 0;
+}
+
+void wr_folder_remove(const char *folder)
+{
+	nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 int wr_folder_sync(const char *folder)

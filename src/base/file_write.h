@@ -17,6 +17,9 @@ int wr_file_replace(struct wr_arena *arena, const char *path, const char *text, 
 /* Makes the folders above `path` that are missing. It changes `path` only while it runs. */
 int wr_folder_make_above(char *path, mode_t mode);
 
+/* Removes as much as it can of a folder and all in it. It follows no symbolic link. */
+void wr_folder_remove(const char *folder);
+
 /* Makes a folder's list of files durable. */
 int wr_folder_sync(const char *folder);
 

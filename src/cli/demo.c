@@ -1,24 +1,16 @@
 /* demo: a guided run on throwaway state. Every verdict that it prints comes from the real code. */
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api/local.h"
+#include "base/file_write.h"
 #include "cli/commands.h"
 #include "cli/demo.h"
 #include "cli/demo_week.h"
 #include "cli/output.h"
 #include "cli/stop.h"
-
-static int remove_path(const char *path, const struct stat *file, int type, struct FTW *place)
-{
-	(void)file;
-	(void)type;
-	(void)place;
-	return remove(path);
-}
 
 static int run_in(struct demo *demo)
 {
@@ -71,7 +63,7 @@ int demo_in_scratch_folder(struct cli *cli, int (*run)(struct cli *cli, const ch
 
 	int status = run(cli, folder);
 
-	nftw(folder, remove_path, 4, FTW_DEPTH | FTW_PHYS);
+	wr_folder_remove(folder);
 	return status;
 }
 

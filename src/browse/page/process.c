@@ -1,7 +1,6 @@
 #include "browse/page/process.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -226,15 +225,6 @@ const char *wr_browser_last_words(const struct wr_browser_process *process, stru
 	return line != NULL ? line : "";
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
-{
-	(void)facts;
-	(void)type;
-	(void)place;
-	remove(path);
-	return 0;
-}
-
 /* The browser is reaped last, so that its group's id is still its own when the janitor uses it. */
 void wr_browser_stop(struct wr_browser_process *process)
 {
@@ -251,6 +241,6 @@ void wr_browser_stop(struct wr_browser_process *process)
 
 	/* It is still there if the janitor never started, or was killed. */
 	if (process->folder != NULL)
-		nftw(process->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+		wr_folder_remove(process->folder);
 	process->folder = NULL;
 }
