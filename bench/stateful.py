@@ -1,7 +1,7 @@
 """Decisions a second with a budget and a ladder in force, against the same policy without them.
 
 Each decision reads its actor's spending and is charged to it. The ladder has earned `auto`, so
-each is also held to its ceiling. It has a `settle` time, which makes each write it as well.
+each is also held to its ceiling. It has a `settle` time, so the fold looks at it as well.
 """
 
 import json
