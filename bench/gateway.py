@@ -84,7 +84,9 @@ def connect(command: list[str], tally: mmap.mmap, **variables: str) -> Iterator[
 def measure(state: State, folder: Path) -> dict[str, Figures]:
     library, counts = folder / "syncs.so", folder / "tally"
     source = BENCH / "gateway_syncs.c"
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
+    subprocess.run(
+        ["cc", "-O2", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", library], check=True
+    )
     counts.write_bytes(bytes(TALLY.size))
     gateway = state.command("mcp", "--", *SERVER)
     with (

@@ -2,8 +2,6 @@
  * Preloaded into the gateway by gateway.py. Every sync still happens; this adds up their number and
  * their time in the file that SYNC_TALLY names.
  */
-#define _GNU_SOURCE
-
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -19,7 +17,8 @@ static struct tally {
 
 __attribute__((constructor)) static void share_tally(void)
 {
-	int file = open(getenv("SYNC_TALLY"), O_RDWR);
+	const char *path = getenv("SYNC_TALLY");
+	int file = path != NULL ? open(path, O_RDWR) : -1;
 
 	tally = mmap(NULL, sizeof(*tally), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 	close(file);
@@ -43,12 +42,12 @@ static int timed(long call, int file)
 	return (int)result;
 }
 
-int fsync(int file)
+int fsync(int fd)
 {
-	return timed(SYS_fsync, file);
+	return timed(SYS_fsync, fd);
 }
 
-int fdatasync(int file)
+int fdatasync(int fildes)
 {
-	return timed(SYS_fdatasync, file);
+	return timed(SYS_fdatasync, fildes);
 }

@@ -24,8 +24,9 @@ void wr_table_add_text(struct wr_buffer *out, const char *text)
 		size_t size = csv_write(NULL, 0, text, strlen(text));
 		char *quoted = wr_buffer_grow(out, size);
 
-		if (quoted != NULL)
-			csv_write(quoted, size, text, strlen(text));
+		if (quoted == NULL)
+			return;
+		csv_write(quoted, size, text, strlen(text));
 	} else if (text != NULL) {
 		wr_buffer_text(out, text);
 	}
