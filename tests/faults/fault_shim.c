@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <postgresql/libpq-fe.h>
+#include <pthread.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -30,10 +31,14 @@ static struct plan {
 	atomic_int seen;
 } * plan;
 
+static int (*plain_getattr)(pthread_t, pthread_attr_t *);
+static _Thread_local bool is_excused __attribute__((tls_model("initial-exec")));
+
 __attribute__((constructor)) static void share_plan(void)
 {
 	const char *path = getenv("FAULT_FILE");
 
+	plain_getattr = dlsym(RTLD_NEXT, "pthread_getattr_np");
 	if (path == NULL)
 		return;
 
@@ -45,7 +50,7 @@ __attribute__((constructor)) static void share_plan(void)
 
 static bool strikes(enum fault fault)
 {
-	if (plan == NULL || plan->fault != (int)fault)
+	if (plan == NULL || is_excused || plan->fault != (int)fault)
 		return false;
 
 	int number = ++plan->seen;
@@ -100,6 +105,17 @@ void *calloc(size_t nmemb, size_t size)
 void *realloc(void *ptr, size_t size)
 {
 	return strikes(ALLOCATION) ? no_memory() : sanitized_realloc(ptr, size);
+}
+
+/* AddressSanitizer calls this as each thread starts, and aborts if it cannot allocate. */
+int pthread_getattr_np(pthread_t th, pthread_attr_t *attr)
+{
+	is_excused = true;
+
+	int result = plain_getattr(th, attr);
+
+	is_excused = false;
+	return result;
 }
 
 int sqlite3_step(sqlite3_stmt *statement)
