@@ -7,10 +7,10 @@ if(WARRANT_FUZZ)
   set(sources "")
   set(wanted
       "src/(base|cedar|tlog|inspect|policy|gate|import)/"
-      "src/ledger/(entry|warrant)\\.c"
+      "src/ledger/(entry|fields|fields_scan|warrant)\\.c"
       "src/net/(lines|sse|url)\\.c"
       "src/foundry/(classify|draft|intake|surface)"
-      "src/reconcile/(books|credits|likeness|read|settings|table|terms)"
+      "src/reconcile/(books|credits|day|likeness|money|read|remarks|set|table|terms)"
       "src/browse/(origins|page/words|parts|postcondition|schema)\\.c"
       "src/mcp/(headers|message|wire)\\.c"
       "src/proxy/(form|headers|path)"
