@@ -37,6 +37,7 @@ NOT_RUN = {
     },
     "docs/foundry.md": {"warrant ": RunBy("foundry/test_walk.py", THE_WALK)},
     "docs/hooks.md": {"build/venv/bin/pytest": THE_SUITE},
+    "docs/performance.md": {"make bench": "runs the benchmarks, for many minutes"},
     "docs/install.md": {"sudo ": ROOT_ONLY, "docker ": "needs Docker, and an image from outside"},
     "docs/postgres.md": {"sudo ": ROOT_ONLY},
     "docs/reconcile.md": {
