@@ -35,8 +35,7 @@ static int load_tree(json_t **out, struct wr_arena *arena, struct wr_sql *sql, c
 
 	json_t *tree = wr_json_load(json, strlen(json), JSON_REJECT_DUPLICATES, &error);
 
-	if (tree == NULL && error.text[0] != '\0' &&
-	    json_error_code(&error) != json_error_out_of_memory)
+	if (tree == NULL && json_error_code(&error) != json_error_out_of_memory)
 		return wr_sql_refuse(sql, WR_SQL_UNREADABLE, "its parse tree cannot be read");
 	*out = wr_json_keep(arena, tree);
 	return *out == NULL ? wr_no_memory() : WR_OK;
