@@ -1,4 +1,4 @@
-/* What the parts of the SQLite back end share: the connection, its tables, and the purge. */
+/* What the parts of the SQLite back end share: the connection, its tables, and its log. */
 #ifndef WR_STORE_SQLITE_H
 #define WR_STORE_SQLITE_H
 
@@ -44,8 +44,9 @@ struct wr_sqlite_scrubber {
 struct wr_sqlite {
 	struct wr_store store;
 	sqlite3 *database;
-	int turnstile; /* the lock file, or -1 for a scratch store or a backup */
-	int64_t waiting_since;
+	int turnstile;               /* the lock file, or -1 for a scratch store or a backup */
+	int64_t gives_up_at;         /* on a lock, by the steady clock */
+	int log_pages;               /* after this transaction's commit */
 	bool is_stuck;               /* a rollback failed, and is owed */
 	bool erased;                 /* this transaction erased a payload */
 	char purge_marker[PATH_MAX]; /* see sqlite_purge.c; empty where there is no log */
@@ -73,7 +74,21 @@ void wr_sqlite_rollback(struct wr_store *store);
 void wr_sqlite_close(struct wr_store *store);
 int wr_sqlite_clear(struct wr_store *store);
 
-/* Copies the write-ahead log into the database and empties it, unless others are in the way. */
+/* Rolls back. It sets no message, because the caller may be reporting a failure. */
+void wr_sqlite_abandon(struct wr_sqlite *sqlite);
+
+/* sqlite_turns.c: from now, all waits for locks may last this long between them. */
+void wr_sqlite_wait_for(struct wr_sqlite *sqlite, int64_t patience);
+
+/* Gives 0 or an errno, which is EWOULDBLOCK if time ran out. */
+int wr_sqlite_enter_turnstile(struct wr_sqlite *sqlite);
+void wr_sqlite_leave_turnstile(struct wr_sqlite *sqlite);
+
+/* sqlite_log.c: once, for a new connection. */
+void wr_sqlite_watch_log(struct wr_sqlite *sqlite);
+
+/* Outside a transaction, and with no message. The second is false if others are in the way. */
+void wr_sqlite_copy_log_if_long(struct wr_sqlite *sqlite);
 bool wr_sqlite_empty_log(struct wr_sqlite *sqlite, int64_t patience);
 
 /* sqlite_scrub.c: once, for a database whose file is open. */

@@ -1,11 +1,10 @@
-/* Opening a SQLite file, checking its format, and taking turns to write to it. */
+/* Opening a SQLite file, checking its format, and its transactions. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -118,36 +117,18 @@ static int run_script(struct wr_sqlite *sqlite, const char *script)
 	return to_status(sqlite, sqlite3_exec(sqlite->database, script, NULL, NULL, NULL));
 }
 
-/* A batch holds the lock for about a millisecond, so SQLite's own pauses are far too long. */
-static int pause_briefly(void *context, int attempt)
-{
-	const struct wr_sqlite *sqlite = context;
-
-	if (wr_time_steady() - sqlite->waiting_since > LOCK_TIMEOUT)
-		return false;
-	wr_time_sleep(attempt < 500 ? WR_MILLISECOND / 5 : 2 * WR_MILLISECOND);
-	return true;
-}
-
-/*
- * SQLite's lock has no queue, so a busy server could shut out `key revoke` for ever. A writer
- * therefore holds the turnstile while it waits, and the server cannot start another batch first.
- */
 static int enter_turnstile(struct wr_sqlite *sqlite)
 {
-	sqlite->waiting_since = wr_time_steady();
-	for (int attempt = 0; flock(sqlite->turnstile, LOCK_EX | LOCK_NB) != 0; attempt++) {
-		if (errno != EWOULDBLOCK && errno != EINTR)
-			return wr_fail(WR_UNAVAILABLE, "the ledger cannot be locked: %s",
-				       strerror(errno));
-		if (!pause_briefly(sqlite, attempt))
-			return locked_out();
-	}
-	return WR_OK;
+	int error = wr_sqlite_enter_turnstile(sqlite);
+
+	if (error == EWOULDBLOCK)
+		return locked_out();
+	return error == 0 ? WR_OK
+			  : wr_fail(WR_UNAVAILABLE, "the ledger cannot be locked: %s",
+				    strerror(error));
 }
 
-/* Sets no message, because the caller is reporting the failure that led here. */
-static void abandon_transaction(struct wr_sqlite *sqlite)
+void wr_sqlite_abandon(struct wr_sqlite *sqlite)
 {
 	if (sqlite3_get_autocommit(sqlite->database))
 		return;
@@ -167,13 +148,14 @@ int wr_sqlite_begin(struct wr_store *store, enum wr_access access)
 			       "the ledger's file was moved or deleted while in use");
 
 	if (sqlite->is_stuck)
-		abandon_transaction(sqlite);
+		wr_sqlite_abandon(sqlite);
 	if (sqlite->is_stuck && !sqlite3_get_autocommit(sqlite->database))
 		return wr_fail(WR_UNAVAILABLE, "the ledger cannot be used: a rollback failed");
 
 	sqlite->is_stuck = false;
 	sqlite->erased = false;
-	sqlite->waiting_since = wr_time_steady();
+	sqlite->log_pages = 0;
+	wr_sqlite_wait_for(sqlite, LOCK_TIMEOUT);
 	if (access == WR_READ || sqlite->turnstile < 0)
 		return run(sqlite, WR_BEGIN_READ);
 
@@ -181,7 +163,7 @@ int wr_sqlite_begin(struct wr_store *store, enum wr_access access)
 
 	if (status == WR_OK)
 		status = run(sqlite, WR_BEGIN_WRITE);
-	flock(sqlite->turnstile, LOCK_UN);
+	wr_sqlite_leave_turnstile(sqlite);
 	return status;
 }
 
@@ -191,15 +173,6 @@ int wr_sqlite_require_transaction(const struct wr_sqlite *sqlite)
 		return wr_fail(WR_UNAVAILABLE,
 			       "the ledger cannot be used: the transaction was lost");
 	return WR_OK;
-}
-
-bool wr_sqlite_empty_log(struct wr_sqlite *sqlite, int64_t patience)
-{
-	/* A cached page has not been scrubbed, and a later change would put it back in the log. */
-	sqlite3_db_release_memory(sqlite->database);
-	sqlite->waiting_since = wr_time_steady() - LOCK_TIMEOUT + patience;
-	return sqlite3_wal_checkpoint_v2(sqlite->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL,
-					 NULL) == SQLITE_OK;
 }
 
 int wr_sqlite_clear(struct wr_store *store)
@@ -227,6 +200,8 @@ int wr_sqlite_commit(struct wr_store *store)
 								 : sqlite3_step(commit));
 	if (status == WR_OK && sqlite->erased)
 		wr_sqlite_purge_after_erasure(sqlite);
+	else if (status == WR_OK)
+		wr_sqlite_copy_log_if_long(sqlite);
 	return status;
 }
 
@@ -234,7 +209,7 @@ void wr_sqlite_rollback(struct wr_store *store)
 {
 	struct wr_sqlite *sqlite = (struct wr_sqlite *)store;
 
-	abandon_transaction(sqlite);
+	wr_sqlite_abandon(sqlite);
 	wr_sqlite_purge_if_owed(sqlite);
 }
 
@@ -301,7 +276,7 @@ static int create_if_empty(struct wr_sqlite *sqlite)
 		status = check_format(&empty, sqlite);
 	if (status == WR_OK && empty)
 		status = create_tables(sqlite);
-	flock(sqlite->turnstile, LOCK_UN);
+	wr_sqlite_leave_turnstile(sqlite);
 	return status;
 }
 
@@ -314,8 +289,8 @@ static int connect_to(struct wr_sqlite *sqlite, const char *path, bool writes)
 
 	if (status != WR_OK)
 		return status;
-	sqlite->waiting_since = wr_time_steady();
-	sqlite3_busy_handler(sqlite->database, pause_briefly, sqlite);
+	wr_sqlite_wait_for(sqlite, LOCK_TIMEOUT);
+	wr_sqlite_watch_log(sqlite);
 
 	/* The triggers stop other tools. No statement here can set one off, and each costs time. */
 	sqlite3_db_config(sqlite->database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);

@@ -1,0 +1,65 @@
+/*
+ * Copying the write-ahead log into the database, which SQLite calls a checkpoint.
+ *
+ * Before 3.51.3, a commit that restarts the log just as a copy begins makes later copies skip
+ * pages, and the database is damaged ("Write-Ahead Logging", section 11, The WAL-Reset Bug). So
+ * SQLite is not left to copy by itself, and a copy here runs only while nobody can write.
+ */
+#include "base/time.h"
+#include "store/sqlite.h"
+
+/* 4 MB. A longer copy holds up the decisions behind it. */
+#define LONG_LOG 1000
+
+/* The answers to a commit wait meanwhile, and a later commit can try again. */
+#define PATIENCE (20 * WR_MILLISECOND)
+
+static int note_length(void *context, sqlite3 *database, const char *name, int pages)
+{
+	(void)database;
+	(void)name;
+	((struct wr_sqlite *)context)->log_pages = pages;
+	return SQLITE_OK;
+}
+
+/* This takes the place of SQLite's own hook, which is what would copy. */
+void wr_sqlite_watch_log(struct wr_sqlite *sqlite)
+{
+	sqlite3_wal_hook(sqlite->database, note_length, sqlite);
+}
+
+/* No mode of a copy does this: each goes ahead without the write lock if it cannot get it. */
+static bool outwait_writer(struct wr_sqlite *sqlite)
+{
+	int result = sqlite3_exec(sqlite->database, "BEGIN IMMEDIATE", NULL, NULL, NULL);
+
+	wr_sqlite_abandon(sqlite);
+	return result == SQLITE_OK;
+}
+
+static bool copy(struct wr_sqlite *sqlite, int mode, int64_t patience)
+{
+	wr_sqlite_wait_for(sqlite, patience);
+	if (wr_sqlite_enter_turnstile(sqlite) != 0)
+		return false;
+
+	bool is_copied =
+		outwait_writer(sqlite) &&
+		sqlite3_wal_checkpoint_v2(sqlite->database, NULL, mode, NULL, NULL) == SQLITE_OK;
+
+	wr_sqlite_leave_turnstile(sqlite);
+	return is_copied;
+}
+
+void wr_sqlite_copy_log_if_long(struct wr_sqlite *sqlite)
+{
+	if (sqlite->log_pages >= LONG_LOG)
+		copy(sqlite, SQLITE_CHECKPOINT_PASSIVE, PATIENCE);
+}
+
+bool wr_sqlite_empty_log(struct wr_sqlite *sqlite, int64_t patience)
+{
+	/* A cached page has not been scrubbed, and a later change would put it back in the log. */
+	sqlite3_db_release_memory(sqlite->database);
+	return copy(sqlite, SQLITE_CHECKPOINT_TRUNCATE, patience);
+}
