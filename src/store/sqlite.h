@@ -45,6 +45,7 @@ struct wr_sqlite {
 	struct wr_store store;
 	sqlite3 *database;
 	int turnstile;               /* the lock file, or -1 for a scratch store or a backup */
+	struct wr_sqlite_pin *pin;   /* null for those too */
 	int64_t gives_up_at;         /* on a lock, by the steady clock */
 	int log_pages;               /* after this transaction's commit */
 	bool is_stuck;               /* a rollback failed, and is owed */
@@ -90,6 +91,14 @@ void wr_sqlite_watch_log(struct wr_sqlite *sqlite);
 /* Outside a transaction, and with no message. The second is false if others are in the way. */
 void wr_sqlite_copy_log_if_long(struct wr_sqlite *sqlite);
 bool wr_sqlite_empty_log(struct wr_sqlite *sqlite, int64_t patience);
+
+/* sqlite_pins.c: a connection joins before its first read, and holds the pin after it. */
+int wr_sqlite_join_pin(struct wr_sqlite *sqlite);
+int wr_sqlite_hold_pin(struct wr_sqlite *sqlite);
+
+/* It leaves before it closes, so that the last can remove the log, and sweeps afterwards. */
+void wr_sqlite_leave_pin(struct wr_sqlite *sqlite);
+void wr_sqlite_sweep_pins(void);
 
 /* sqlite_scrub.c: once, for a database whose file is open. */
 void wr_sqlite_scrub_writes(struct wr_sqlite *sqlite);

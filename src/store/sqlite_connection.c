@@ -219,7 +219,9 @@ void wr_sqlite_close(struct wr_store *store)
 
 	for (size_t i = 0; i < WR_QUERY_COUNT; i++)
 		sqlite3_finalize(sqlite->statements[i]);
+	wr_sqlite_leave_pin(sqlite);
 	sqlite3_close(sqlite->database);
+	wr_sqlite_sweep_pins();
 	if (sqlite->turnstile >= 0)
 		close(sqlite->turnstile);
 	free(sqlite);
@@ -324,6 +326,8 @@ static int open_file(struct wr_sqlite *sqlite, const char *path, bool create)
 	int status = connect_to(sqlite, path, true);
 
 	if (status == WR_OK)
+		status = wr_sqlite_join_pin(sqlite);
+	if (status == WR_OK)
 		wr_sqlite_scrub_writes(sqlite);
 	if (status == WR_OK && create)
 		status = create_if_empty(sqlite);
@@ -331,6 +335,8 @@ static int open_file(struct wr_sqlite *sqlite, const char *path, bool create)
 		status = check_format(&empty, sqlite);
 	if (status == WR_OK && empty)
 		status = wr_fail(WR_NOT_FOUND, "there is no ledger");
+	if (status == WR_OK)
+		status = wr_sqlite_hold_pin(sqlite);
 	return status == WR_OK ? run_script(sqlite, wr_sqlite_settings) : status;
 }
 
