@@ -47,7 +47,8 @@ struct wr_sqlite {
 	int turnstile;               /* the lock file, or -1 for a scratch store or a backup */
 	struct wr_sqlite_pin *pin;   /* null for those too */
 	int64_t gives_up_at;         /* on a lock, by the steady clock */
-	int log_pages;               /* after this transaction's commit */
+	int log_pages;               /* after this connection's last commit */
+	bool missed_turn;            /* other writers kept the last copy of the log out */
 	bool is_stuck;               /* a rollback failed, and is owed */
 	bool erased;                 /* this transaction erased a payload */
 	char purge_marker[PATH_MAX]; /* see sqlite_purge.c; empty where there is no log */

@@ -136,6 +136,33 @@ void wr_sqlite_abandon(struct wr_sqlite *sqlite)
 	sqlite3_reset(sqlite->statements[WR_ROLLBACK]);
 }
 
+/* The caller leaves the turnstile, whatever this gives. */
+static int take_write_lock(struct wr_sqlite *sqlite)
+{
+	wr_sqlite_wait_for(sqlite, LOCK_TIMEOUT);
+
+	int status = enter_turnstile(sqlite);
+
+	return status == WR_OK ? run(sqlite, WR_BEGIN_WRITE) : status;
+}
+
+/* Among busy writers no copy wins a turn by itself, so one that missed takes this writer's. */
+static int begin_write(struct wr_sqlite *sqlite)
+{
+	int status = take_write_lock(sqlite);
+
+	if (status == WR_OK && sqlite->missed_turn) {
+		sqlite->missed_turn = false;
+		wr_sqlite_abandon(sqlite);
+		wr_sqlite_purge_if_owed(sqlite);
+		wr_sqlite_copy_log_if_long(sqlite);
+		status = take_write_lock(sqlite);
+	}
+	sqlite->log_pages = 0;
+	wr_sqlite_leave_turnstile(sqlite);
+	return status;
+}
+
 int wr_sqlite_begin(struct wr_store *store, enum wr_access access)
 {
 	struct wr_sqlite *sqlite = (struct wr_sqlite *)store;
@@ -154,17 +181,10 @@ int wr_sqlite_begin(struct wr_store *store, enum wr_access access)
 
 	sqlite->is_stuck = false;
 	sqlite->erased = false;
-	sqlite->log_pages = 0;
+	if (access == WR_WRITE && sqlite->turnstile >= 0)
+		return begin_write(sqlite);
 	wr_sqlite_wait_for(sqlite, LOCK_TIMEOUT);
-	if (access == WR_READ || sqlite->turnstile < 0)
-		return run(sqlite, WR_BEGIN_READ);
-
-	int status = enter_turnstile(sqlite);
-
-	if (status == WR_OK)
-		status = run(sqlite, WR_BEGIN_WRITE);
-	wr_sqlite_leave_turnstile(sqlite);
-	return status;
+	return run(sqlite, WR_BEGIN_READ);
 }
 
 int wr_sqlite_require_transaction(const struct wr_sqlite *sqlite)

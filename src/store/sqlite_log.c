@@ -11,7 +11,7 @@
 /* 4 MB. A longer copy holds up the decisions behind it. */
 #define LONG_LOG 1000
 
-/* The answers to a commit wait meanwhile, and a later commit can try again. */
+/* The answers to a commit wait meanwhile, and the next write can make up for a miss. */
 #define PATIENCE (20 * WR_MILLISECOND)
 
 static int note_length(void *context, sqlite3 *database, const char *name, int pages)
@@ -40,14 +40,15 @@ static bool outwait_writer(struct wr_sqlite *sqlite)
 static bool copy(struct wr_sqlite *sqlite, int mode, int64_t patience)
 {
 	wr_sqlite_wait_for(sqlite, patience);
-	if (wr_sqlite_enter_turnstile(sqlite) != 0)
-		return false;
+	sqlite->missed_turn = wr_sqlite_enter_turnstile(sqlite) != 0 || !outwait_writer(sqlite);
 
 	bool is_copied =
-		outwait_writer(sqlite) &&
+		!sqlite->missed_turn &&
 		sqlite3_wal_checkpoint_v2(sqlite->database, NULL, mode, NULL, NULL) == SQLITE_OK;
 
 	wr_sqlite_leave_turnstile(sqlite);
+	if (is_copied)
+		sqlite->log_pages = 0;
 	return is_copied;
 }
 

@@ -155,6 +155,39 @@ static void test_a_copy_that_finds_a_writer_waiting_is_left_to_a_later_commit(UN
 	assert_no_row_is_lost();
 }
 
+/* As between two busy processes, where each commit finds the other in the turnstile. */
+static void commit_with_a_writer_waiting(int count)
+{
+	begin_with_rows(copier, count);
+	assert_int_equal(flock(writer->turnstile, LOCK_EX | LOCK_NB), 0);
+	assert_ok(wr_sqlite_commit(&copier->store));
+	wr_sqlite_rollback(&copier->store);
+	assert_int_equal(flock(writer->turnstile, LOCK_UN), 0);
+}
+
+static void test_the_log_stays_short_though_a_writer_is_always_waiting(UNUSED void **state)
+{
+	struct stat log;
+
+	copier->scrubber.methods.xWrite = write_with_writers_shut_out;
+	for (int i = 0; i < 25; i++)
+		commit_with_a_writer_waiting(100);
+	copier->scrubber.methods = methods;
+
+	assert_int_equal(stat(wr_arena_printf(&arena, "%s-wal", path), &log), 0);
+	assert_in_range(log.st_size, 1, 5 * 1024 * 1024);
+	assert_no_row_is_lost();
+}
+
+static void test_an_owed_purge_happens_though_a_writer_is_always_waiting(UNUSED void **state)
+{
+	assert_int_equal(mknod(copier->purge_marker, S_IFREG | 0600, 0), 0);
+	commit_with_a_writer_waiting(1);
+	commit_with_a_writer_waiting(1);
+	assert_int_not_equal(access(copier->purge_marker, F_OK), 0);
+	assert_no_row_is_lost();
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -163,6 +196,8 @@ int main(void)
 		TEST(test_a_commit_that_restarts_the_log_during_a_purge_is_kept),
 		TEST(test_the_log_stays_short_and_no_writer_starts_during_a_copy),
 		TEST(test_a_copy_that_finds_a_writer_waiting_is_left_to_a_later_commit),
+		TEST(test_the_log_stays_short_though_a_writer_is_always_waiting),
+		TEST(test_an_owed_purge_happens_though_a_writer_is_always_waiting),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
