@@ -1,7 +1,6 @@
 /* browse: a run with a model, or the same tools for an MCP client. */
 #include "cli/browse.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -143,7 +142,7 @@ static int open_trace(struct watcher *watcher, const char *path)
 	if (path == NULL)
 		return WR_OK;
 	watcher->trace = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, WR_OWNER_ONLY);
-	return watcher->trace >= 0 ? WR_OK : wr_fail(WR_INVALID, "%s: %s", path, strerror(errno));
+	return watcher->trace >= 0 ? WR_OK : wr_fail_on_path(path);
 }
 
 int cli_browse_run(json_t **out, struct cli *cli, const struct wr_browse_settings *settings,

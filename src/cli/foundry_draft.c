@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/json_write.h"
 #include "cli/commands.h"
 #include "cli/files.h"
@@ -51,7 +52,7 @@ static int save_routes(struct cli *cli, const char *path, const char *text)
 	if (file != NULL)
 		return cli_fill_new_file(file, path, text);
 	if (errno != EEXIST)
-		return wr_fail(WR_INVALID, "%s: %s", path, strerror(errno));
+		return wr_fail_on_path(path);
 	if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) &&
 	    wr_file_read_text(&present, &cli->arena, path, strlen(text)) == WR_OK &&
 	    strcmp(present, text) == 0)

@@ -1,10 +1,10 @@
 #include "reconcile/resolution.h"
 
-#include <errno.h>
 #include <libgen.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file_write.h"
 #include "base/folder_lock.h"
 #include "base/text.h"
 #include "reconcile/prove.h"
@@ -107,7 +107,7 @@ int wr_resolutions_lock(struct wr_arena *arena, const char *path)
 	const char *folder = dirname(copy);
 
 	if (access(folder, R_OK | X_OK) != 0)
-		return wr_fail(WR_INVALID, "%s: %s", path, strerror(errno));
+		return wr_fail_on_path(path);
 	return wr_folder_lock(arena, folder);
 }
 

@@ -60,7 +60,7 @@ int wr_table_make_folder(const char *folder)
 	bool is_empty = true;
 
 	if (listing == NULL)
-		return wr_fail(WR_INVALID, "%s: %s", folder, strerror(errno));
+		return wr_fail_on_path(folder);
 	for (const struct dirent *entry; (entry = readdir(listing)) != NULL;)
 		is_empty &= entry->d_name[0] == '.';
 	closedir(listing);
