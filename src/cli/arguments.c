@@ -110,12 +110,49 @@ static int point_to_help(const char *name)
 		       name != NULL ? name : "", name != NULL ? " " : "");
 }
 
+/* The command whose second word this is, unless there are several. */
+static const char *only_command_ending_in(const char *word)
+{
+	const char *found = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; cli_commands[i] != NULL; i++) {
+		const char *space = strchr(cli_commands[i]->name, ' ');
+
+		if (space != NULL && wr_text_equal(space + 1, word)) {
+			found = cli_commands[i]->name;
+			count++;
+		}
+	}
+	return count == 1 ? found : NULL;
+}
+
+/* A group's own name is left out, or "review accept" would seem close to "review reject". */
+static const char *nearest_command(const char *name, const char *group)
+{
+	const char *typed = group != NULL ? name + strlen(group) + 1 : name;
+	struct wr_suggestion suggestion = {.typed = typed};
+	const char *nearest = NULL;
+
+	for (size_t i = 0; cli_commands[i] != NULL; i++) {
+		const struct cli_command *command = cli_commands[i];
+		const char *word = group != NULL ? cli_second_word(command, group) : command->name;
+
+		if (word == NULL)
+			continue;
+		wr_suggestion_consider(&suggestion, word);
+		if (suggestion.best == word)
+			nearest = command->name;
+	}
+	return nearest;
+}
+
 static int refuse_command(const char *name, const char *group)
 {
-	struct wr_suggestion suggestion = {.typed = name};
+	struct wr_suggestion suggestion = {.best = only_command_ending_in(name)};
 
-	for (size_t i = 0; cli_commands[i] != NULL; i++)
-		wr_suggestion_consider(&suggestion, cli_commands[i]->name);
+	if (suggestion.best == NULL)
+		suggestion.best = nearest_command(name, group);
 	wr_error_set("there is no command \"%.80s\"%s", name, wr_suggestion_text(&suggestion));
 	return suggestion.best != NULL ? WR_INVALID : point_to_help(group);
 }
@@ -161,7 +198,8 @@ static int refuse_option(const struct cli *cli, const char *name)
 	if (cli->command != NULL)
 		consider_options(&suggestion, cli->command->options);
 	consider_options(&suggestion, cli_global_options);
-	wr_error_set("there is no option --%.80s here%s", name, wr_suggestion_text(&suggestion));
+	wr_error_set("there is no option %s%.80s here%s", strlen(name) == 1 ? "-" : "--", name,
+		     wr_suggestion_text(&suggestion));
 	if (suggestion.best != NULL)
 		return WR_INVALID;
 	return point_to_help(cli->command != NULL ? cli->command->name : cli->group);
@@ -246,13 +284,8 @@ static int check_company(const struct cli *cli, const struct cli_option *option)
 static int take_operands(struct cli *cli, const struct wr_texts *operands)
 {
 	const struct cli_command *command = cli->command;
-	size_t most = command->operand != NULL ? 1 : 0;
 
-	if (operands->count > most && !command->takes_program) {
-		wr_error_set("\"%.80s\" is one argument too many", operands->items[most]);
-		return point_to_help(command->name);
-	}
-	if (operands->count < most && command->operand[0] != '[') {
+	if (operands->count == 0 && command->operand != NULL && command->operand[0] != '[') {
 		wr_error_set("`warrant %s` needs %s", command->name, command->operand);
 		return point_to_help(command->name);
 	}
@@ -261,6 +294,17 @@ static int take_operands(struct cli *cli, const struct wr_texts *operands)
 	return WR_OK;
 }
 
+static int check_surplus(const struct cli *cli)
+{
+	size_t most = cli->command->operand != NULL ? 1 : 0;
+
+	if (cli->operands.count <= most || cli->command->takes_program)
+		return WR_OK;
+	wr_error_set("\"%.80s\" is one argument too many", cli->operands.items[most]);
+	return point_to_help(cli->command->name);
+}
+
+/* A surplus argument is often the value of a forgotten option, so that is reported first. */
 static int check_usage(struct cli *cli, const struct line *line)
 {
 	const struct cli_option *option = cli->command->options;
@@ -270,6 +314,8 @@ static int check_usage(struct cli *cli, const struct line *line)
 		status = take_operands(cli, &line->words);
 	for (; status == WR_OK && option->name != NULL; option++)
 		status = check_company(cli, option);
+	if (status == WR_OK)
+		status = check_surplus(cli);
 	if (status == WR_OK && cli->command->is_local && cli_server(cli) != NULL)
 		return cli_refuse_server(cli);
 	return status;

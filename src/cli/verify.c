@@ -82,8 +82,12 @@ static void say_verified(struct cli *cli, const json_t *report)
 
 static int verify(struct cli *cli)
 {
-	if (cli->operand != NULL || cli_is_guardian_audit(cli))
+	if (cli_is_guardian_audit(cli))
 		return cli_verify_guardian(cli);
+	if (cli->operand != NULL)
+		return wr_fail(WR_INVALID,
+			       "`warrant verify` takes its file after --export or --packet; only "
+			       "Guardian's ledgers stand alone, and they need --from guardian");
 	if (cli_has(cli, "packet"))
 		return cli_verify_packet(cli);
 
