@@ -8,6 +8,7 @@
 #include "api/operations.h"
 #include "http/authzen.h"
 #include "http/console.h"
+#include "http/framing.h"
 #include "http/header_count.h"
 #include "http/metrics.h"
 #include "plane/handlers.h"
@@ -23,19 +24,13 @@ const char *wr_request_header(const struct wr_exchange *exchange, const char *na
 	return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
-static bool is_doubled(const struct wr_exchange *exchange, const char *name)
-{
-	return wr_header_count(exchange->connection, name) > 1;
-}
-
 /* A proxy in front might read the other copy, and so see another request than this server does. */
 static int check_single_headers(const struct wr_exchange *exchange)
 {
-	static const char *const names[] = {MHD_HTTP_HEADER_AUTHORIZATION, IDEMPOTENCY_HEADER,
-					    MHD_HTTP_HEADER_CONTENT_LENGTH};
+	static const char *const names[] = {MHD_HTTP_HEADER_AUTHORIZATION, IDEMPOTENCY_HEADER};
 
 	for (size_t i = 0; i < WR_COUNT(names); i++) {
-		if (is_doubled(exchange, names[i]))
+		if (wr_header_count(exchange->connection, names[i]) > 1)
 			return wr_fail(WR_INVALID, "the header %s is given twice", names[i]);
 	}
 	return WR_OK;
@@ -172,14 +167,15 @@ static enum MHD_Result begin(void **slot, struct wr_server *server,
 	if (declared != NULL)
 		wr_text_to_count(&length, declared);
 
-	int status = accept_headers(exchange, method, path, length);
+	int framing = wr_framing_check(connection);
+	int status = framing == WR_OK ? accept_headers(exchange, method, path, length) : framing;
 
 	if (status == WR_OK)
 		return MHD_YES;
 	refuse(exchange, status);
 
 	/* Answering now closes the connection, as it must if the body's length is in doubt. */
-	if (length > MOST_DISCARDED || is_doubled(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH) ||
+	if (framing != WR_OK || length > MOST_DISCARDED ||
 	    wr_request_header(exchange, MHD_HTTP_HEADER_EXPECT) != NULL)
 		return wr_response_send(exchange);
 	return MHD_YES;

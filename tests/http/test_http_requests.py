@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -170,6 +171,31 @@ def test_a_header_that_must_be_single_is_400_when_doubled(server, key):
     ]:
         check_problem(post_with_headers(server, sound + extra, body), 400)
     assert post_with_headers(server, sound, body).status == 200
+
+
+DOUBTFUL = [
+    "Content-Length: 5\r\nContent-Length: 0",
+    "Content-Length: 0\r\nTransfer-Encoding: chunked",
+    "Transfer-Encoding: chunked\r\nTransfer-Encoding: identity",
+    "Transfer-Encoding: gzip",
+    "Content-Length : 5",
+    "Content-: 5\r\n Length",
+    "Content-Length: 5\r\nIdempotency-Key: a\r\n b",
+]
+
+
+@pytest.mark.parametrize("line", ["POST /api/v1/admissions", "GET /healthz"])
+def test_a_request_whose_end_is_in_doubt_is_the_last_on_its_connection(server, key, line):
+    for headers in DOUBTFUL:
+        with socket.create_connection(("127.0.0.1", server.port), timeout=120) as connection:
+            connection.sendall(
+                f"{line} HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {key}\r\n{headers}\r\n\r\n"
+                "0\r\n\r\nGET /healthz HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n".encode()
+            )
+            with connection.makefile("rb") as stream:
+                answers = stream.read()
+        assert answers.startswith(b"HTTP/1.1 400 "), headers
+        assert answers.count(b"HTTP/1.1 ") == 1, headers
 
 
 def test_an_unknown_route_or_id_is_404(server, key):
