@@ -1965,6 +1965,7 @@ components:
         target: {type: string}
         by: {type: string}
         note: {type: string}
+        warnings: {$ref: "#/components/schemas/Texts"}
         replayed: {const: true}
 
     Holds:

@@ -31,6 +31,7 @@ static int add(struct cli *cli)
 		cli_say_json(answer);
 	else if (status == WR_OK)
 		cli_say_hold(&cli->arena, "", answer);
+	cli_warn_all(wr_json_get(answer, "warnings"));
 	return status;
 }
 

@@ -1,4 +1,6 @@
 /* Placing, lifting and listing holds. */
+#include <string.h>
+
 #include "base/json_write.h"
 #include "plane/custody.h"
 #include "plane/handlers.h"
@@ -62,11 +64,36 @@ static void put_hold(struct wr_buffer *out, const struct wr_entry *entry)
 	wr_json_put_text(out, "by", entry->by);
 }
 
+/* Two patterns are taken to overlap. */
+static bool matches_a_tool(const struct wr_policy *policy, const char *pattern)
+{
+	if (strchr(pattern, '*') == NULL)
+		return wr_policy_find_tool(policy, pattern) != NULL;
+	for (size_t i = 0; i < policy->exact_count; i++) {
+		if (wr_text_matches(pattern, policy->tools[i].name))
+			return true;
+	}
+	return policy->tool_count > policy->exact_count;
+}
+
+/* A misspelt hold stops nothing. No fault of the policy may keep a hold from being placed. */
+static void warn_of_no_match(struct wr_call *call, struct wr_ledger *ledger)
+{
+	const char *pattern = call->record.entry.tools;
+	const char *warning = "the hold matches no tool that the policy lists; check its spelling, "
+			      "and give one pattern for each hold";
+	const struct wr_policy *policy = NULL;
+
+	if (!wr_text_equal(pattern, "*") && wr_ledger_policy_in_force(&policy, ledger) == WR_OK &&
+	    !matches_a_tool(policy, pattern))
+		wr_json_put_texts(&call->answer, "warnings", &(struct wr_texts){&warning, 1});
+}
+
 static int answer_hold(struct wr_call *call, struct wr_ledger *ledger)
 {
-	(void)ledger;
 	wr_buffer_char(&call->answer, '{');
 	put_hold(&call->answer, &call->record.entry);
+	warn_of_no_match(call, ledger);
 	return wr_call_close_answer(call);
 }
 

@@ -35,6 +35,26 @@ def test_an_action_must_match_every_pattern(serve):
     assert not desk.decide(pay())["allowed"]
 
 
+@pytest.mark.parametrize(
+    ("tools", "quiet", "warned"),
+    [
+        ("{pay: {}, ship: {}}", ["pay", "sh*", "*"], ["pya", "pay,ship", "Pay", "refund_*"]),
+        ('{pay: {}, "db_*": {}}', ["db_drop", "*_drop"], ["drop"]),
+    ],
+)
+def test_a_hold_that_matches_no_listed_tool_is_placed_with_a_warning(serve, tools, quiet, warned):
+    desk = serve(f"tools: {tools}")
+    for pattern in quiet + warned:
+        answer = ok(desk.post("holds", {"tool": pattern}, "admin"))
+        assert ("warnings" in answer) == (pattern in warned), pattern
+    assert len(ok(desk.get("holds"))["holds"]) == len(quiet + warned)
+
+
+def test_the_command_shows_that_warning(warrant):
+    assert "matches no tool" in warrant.run("hold", "add", "--tool", "issue_refnd").err
+    assert warrant.run("hold", "add", "--tool", "issue_refund").err == ""
+
+
 def test_a_hold_outlasts_an_approval_a_policy_and_another_hold(serve):
     desk = serve("mode: review\ntools: {pay: {risk: high}}")
     desk.approved(pay())
