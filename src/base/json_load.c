@@ -60,14 +60,22 @@ static bool refuse_duplicate(struct wr_json_source *source, const char *spelling
 	return wr_json_source_fail(source, json_error_duplicate_key, fault);
 }
 
+static const char *why_no_name(char next)
+{
+	if (next == '}')
+		return "expected a name; is there a trailing comma?";
+	if (wr_text_is_digit(next))
+		return "expected a name; a number has no comma in it, as in 1380.25";
+	return "expected a name in straight double quotes, with only plain spaces before it";
+}
+
 static bool take_member(json_t *object, struct wr_json_source *source, int depth)
 {
 	size_t count = json_object_size(object);
 	size_t length = 0;
 
 	if (peek(source) != '"')
-		return expected(source,
-				"expected a name in double quotes; is there a trailing comma?");
+		return expected(source, why_no_name(peek(source)));
 
 	const char *spelling = source->at;
 	const char *name = wr_json_take_string(&length, source);
