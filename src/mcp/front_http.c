@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "http/framing.h"
 #include "mcp/headers.h"
 #include "mcp/wire.h"
 #include "net/listen.h"
@@ -192,6 +193,8 @@ static enum MHD_Result screen(const struct visit *visit, const char *path, const
 
 	if (status != 0)
 		return refuse(visit, status, wr_error_message());
+	if (wr_framing_check(visit->connection) != WR_OK)
+		return refuse(visit, MHD_HTTP_BAD_REQUEST, wr_error_message());
 	if (!wr_text_equal(path, ENDPOINT))
 		return refuse(visit, MHD_HTTP_NOT_FOUND, "the endpoint is " ENDPOINT);
 	if (wr_text_equal(method, "GET") || wr_text_equal(method, "DELETE"))

@@ -51,7 +51,6 @@ void wr_relay_close(void *context, struct MHD_Connection *connection, void **slo
 
 /* screen.c: the caller's headers. */
 const char *wr_relay_header(const struct wr_relay *relay, const char *name);
-int wr_relay_check_framing(const struct wr_relay *relay);
 int wr_relay_check_headers(const struct wr_relay *relay);
 int wr_relay_check_media_type(const struct wr_relay *relay);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "http/framing.h"
 #include "proxy/internal.h"
 #include "proxy/path.h"
 
@@ -66,7 +67,7 @@ static enum MHD_Result begin(struct wr_relay *relay, const char *method)
 	if (declared != NULL)
 		wr_text_to_count(&length, declared);
 
-	int framing = wr_relay_check_framing(relay);
+	int framing = wr_framing_check(relay->connection);
 	int status = framing == WR_OK ? accept_headers(relay, method, length) : framing;
 
 	if (status == WR_OK)

@@ -15,18 +15,6 @@ const char *wr_relay_header(const struct wr_relay *relay, const char *name)
 	return MHD_lookup_connection_value(relay->connection, MHD_HEADER_KIND, name);
 }
 
-int wr_relay_check_framing(const struct wr_relay *relay)
-{
-	const char *coding = wr_relay_header(relay, MHD_HTTP_HEADER_TRANSFER_ENCODING);
-	int lengths = wr_header_count(relay->connection, MHD_HTTP_HEADER_CONTENT_LENGTH) +
-		      wr_header_count(relay->connection, MHD_HTTP_HEADER_TRANSFER_ENCODING);
-
-	if (lengths > 1 || (coding != NULL && !wr_text_equal_folded(coding, "chunked")))
-		return wr_fail(WR_INVALID,
-			       "send one Content-Length, or else `Transfer-Encoding: chunked`");
-	return WR_OK;
-}
-
 static bool is_read(const struct wr_relay *relay, const char *name)
 {
 	static const char *const names[] = {

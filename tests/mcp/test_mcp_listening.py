@@ -25,6 +25,7 @@ def test_bad_requests_get_their_status(rig):
     assert status(client, Content_Type="text/plain") == 415
     assert status(client, body=None, Content_Length="9000000") == 413
     assert status(client, body=f"[{PING}]") == 400
+    assert status(client, Transfer_Encoding="gzip") == status(client, Note="a\r\n b") == 400
     assert status(client, MCP_Protocol_Version="1999-01-01") == 400
     assert status(client, Mcp_Session_Id="0" * 32) == 404
     assert status(client, "PUT") == 405

@@ -240,6 +240,8 @@ def test_unmapped_and_ambiguous_requests_are_neither_decided_nor_sent(proxy, ups
         ["Content-Length: 0", "Content-Length: 2"],
         ["Content-Length: 2", "Transfer-Encoding: chunked"],
         ["Transfer-Encoding: gzip"],
+        ["Content-Length : 2"],
+        ["Idempotency-Key: a", " b"],
         [f"Authorization: Bearer {OTHER_TOKEN}"],
         ["Shop-Account: a", "shop-account: b"],
         ["Content-Type: application/json", "Content-Type: text/plain"],
