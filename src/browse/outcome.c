@@ -71,6 +71,16 @@ static bool covers(const json_t *whole, const json_t *part)
 	return true;
 }
 
+/* A control can keep a value that the page failed to save, so finding it there mends nothing. */
+static bool can_clear(const json_t *later, const json_t *setback)
+{
+	enum wr_step_result result = wr_outcome_of_action(later);
+
+	if (result == WR_STEP_CONFIRMED && json_array_size(wr_json_get(later, "evidence")) == 0)
+		return json_array_size(wr_json_get(setback, "failures")) == 0;
+	return result <= WR_STEP_CHANGED;
+}
+
 /* A call that could not be tried is known only in part, so a success need only fit that part. */
 static bool is_cleared(const json_t *steps, size_t position)
 {
@@ -81,7 +91,7 @@ static bool is_cleared(const json_t *steps, size_t position)
 		const json_t *later = json_array_get(steps, i);
 		const json_t *done = wr_json_get(later, "operation");
 
-		if (!is_a(later, "action") || wr_outcome_of_action(later) > WR_STEP_CHANGED)
+		if (!is_a(later, "action") || !can_clear(later, setback))
 			continue;
 		if (is_a(setback, "error") ? covers(done, wanted) : json_equal(done, wanted))
 			return true;

@@ -148,6 +148,17 @@ def test_setting_the_value_that_is_there_completes_nothing(on):
     assert page.finish()["outcome"] == "answered"
 
 
+def test_a_tick_that_was_not_saved_is_not_cleared_by_finding_it_ticked(on):
+    box = """<input type=checkbox data-agent-control=agree onchange="post('/fail')">"""
+    page = on(desk(box + button("run")))
+
+    assert page.set("agree", True).result == "failed"
+    page.set("agree", True)
+    page.invoke("run")
+
+    assert (page.finish()["outcome"], page.site.writes) == ("partial", ["/fail", "/run"])
+
+
 def test_a_failure_is_cleared_only_by_that_operations_success(on):
     def outcome_after(*tickets):
         page = on(board({"1": "open", "2": "open"}).replace('= "resolved"', "+= ' resolved'"))
