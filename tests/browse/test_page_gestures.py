@@ -1,6 +1,7 @@
 """A step reaches its own element as a person's would, or reaches nothing."""
 
 import pytest
+from browsing import fill, open_object
 from desks import button, desk
 from page_routes import lines_of, with_routes
 
@@ -73,6 +74,27 @@ def test_opening_an_object_does_not_press_the_button_in_its_middle(on):
     page = on(desk(row + button("wipe") + "</div>"))
 
     assert (page.open("row:1").result, page.site.writes) == ("changed", [])
+
+
+WIPES = "data-agent-action=wipe onclick=\"post('/wipe')\""
+
+
+@pytest.mark.parametrize(
+    ("html", "step"),
+    [
+        (f"<button {WIPES}>Wipe <b data-agent-object=row:1>Row</b></button>", open_object("row:1")),
+        (f"<button {WIPES} data-agent-object=row:1>Wipe</button>", open_object("row:1")),
+        (f"<p {WIPES}><input type=checkbox data-agent-control=all>Wipe</p>", fill("all", True)),
+    ],
+    ids=["object inside", "same element", "checkbox inside"],
+)
+def test_opening_or_ticking_does_not_press_an_action_around_it(on, html, step):
+    page = on(desk(html))
+    tool, arguments = step
+
+    refused = page.call(tool, **arguments)
+
+    assert (refused.result, page.site.writes) == ("error", []) and '"wipe"' in refused.text
 
 
 def test_dialogs_never_block_and_are_not_agreed_to(on):

@@ -213,6 +213,16 @@ function planCall({ node, part }, detail) {
   return plan;
 }
 
+// A click bubbles, and a warrant to open or tick something is none for an action around it.
+function refuseIfInAction(targets) {
+  for (const target of targets) {
+    const outer = closest(target, (each) => has(each, "data-agent-action"));
+    if (outer === null) continue;
+    const name = quote(attribute(outer, "data-agent-action"));
+    throw new Refusal(`a click on it would also press the action ${name}`);
+  }
+}
+
 // Checks everything that can be checked without the page hearing of it.
 async function planGesture(entry, value, values) {
   const { node, part } = entry;
@@ -223,6 +233,7 @@ async function planGesture(entry, value, values) {
   const plan = part.kind === "control" ? planValue(entry, value) : {};
   const { targets, point } = await aimAt(node);
   if (plan.act) return plan;
+  if (part.kind !== "action") refuseIfInAction(targets);
   if (part.enters) return { targets: [node], enters: true };
   return point ? { ...plan, targets, point } : { ...plan, act: () => node.click() };
 }
