@@ -24,12 +24,13 @@ struct wr_browse {
 	struct wr_arena page_arena;
 	struct wr_snapshot page;
 
-	json_t *shown;     /* by ref, what each part was when the caller was told of it */
-	const char *focus; /* the object that was last opened, which a bare action may mean */
-	json_t *consents;  /* what a person said yes to for the rest of the document */
-	json_t *doubts;    /* by element, the question that the page asked when it was used */
-	json_t *unknowns;  /* operations that may have taken effect */
-	json_t *secrets;   /* the passwords that it knows of */
+	json_t *shown;      /* by ref, what each part was when the caller was told of it */
+	const char *focus;  /* the object that was last opened, which a bare action may mean */
+	json_t *consents;   /* what a person said yes to for the rest of the document */
+	json_t *doubts;     /* by element, the question that the page asked when it was used */
+	json_t *complaints; /* by action, the error banners that it raised */
+	json_t *unknowns;   /* operations that may have taken effect */
+	json_t *secrets;    /* the passwords that it knows of */
 };
 
 /* One call of a tool, as it goes from the checks through the gate to the page. */

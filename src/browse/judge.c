@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "browse/internal.h"
+#include "browse/parts.h"
 
 #define MOST_LINES 60
 #define LONGEST_BANNER 200
@@ -17,9 +18,9 @@ static const char *const error_words[] = {
 
 static void blank_out(char *text, const char *quoted)
 {
-	for (char *at = text;
-	     quoted != NULL && *quoted != '\0' && (at = strstr(at, quoted)) != NULL;)
-		memset(at, ' ', strlen(quoted));
+	for (const char *at = text; quoted != NULL && (at = wr_words_locate(at, quoted)) != NULL;
+	     at += strlen(quoted))
+		memset(text + (at - text), ' ', strlen(quoted));
 }
 
 /* "Closed: Login failed" quotes a ticket, and reports no error. */
@@ -87,18 +88,15 @@ static bool sounds_like_an_error(const struct wr_attempt *attempt, const json_t 
 }
 
 static bool is_complaint(const struct wr_attempt *attempt, const json_t *args,
-			 const struct wr_difference *change)
+			 const struct wr_part *surface, const char *earlier)
 {
-	const struct wr_part *surface = change->after;
-
 	if (surface == NULL || surface->kind != WR_PART_SURFACE || surface->text == NULL ||
 	    surface->text[0] == '\0')
 		return false;
 	if (surface->alert ||
 	    wr_text_find((const char *[]){"error", "errors", NULL}, surface->name) >= 0)
 		return !wr_postcondition_names(&attempt->postcondition, surface->ref);
-	return sounds_like_an_error(attempt, args, surface->text,
-				    change->before != NULL ? change->before->text : NULL);
+	return sounds_like_an_error(attempt, args, surface->text, earlier);
 }
 
 /* Takes over `line`. */
@@ -128,21 +126,78 @@ static int add_evidence(json_t *action, const struct wr_attempt *attempt,
 			    wr_arena_string(attempt->arena, change->line));
 }
 
+static int add_complaint(json_t *action, const struct wr_part *surface)
+{
+	return add_line(action, "failures",
+			json_sprintf("%s says: %s", surface->ref, surface->text));
+}
+
+/* By ref, each surface that has complained of this action, and its text before it did. */
+static json_t *complaints_of(const struct wr_attempt *attempt)
+{
+	const struct wr_part *part = attempt->part;
+	json_t *all = attempt->browse->complaints;
+	const char *key = wr_arena_printf(attempt->arena, "%s %s", part->ref,
+					  part->owner != NULL ? part->owner : "");
+
+	if (json_object_get(all, key) == NULL)
+		json_object_set_new(all, key, json_object());
+	return json_object_get(all, key);
+}
+
+static int remember_complaint(const struct wr_attempt *attempt, const struct wr_part *surface,
+			      const char *earlier)
+{
+	json_t *known = complaints_of(attempt);
+
+	if (json_object_get(known, surface->ref) == NULL &&
+	    json_object_set_new(known, surface->ref, json_string(earlier ? earlier : "")) != 0)
+		return wr_no_memory();
+	return WR_OK;
+}
+
+/* A page that refuses a second time may leave its banner as it was, which is no change. */
+static int add_standing_complaint(json_t *action, const struct wr_attempt *attempt,
+				  const json_t *args, const struct wr_snapshot *after)
+{
+	json_t *known = complaints_of(attempt);
+	const char *ref;
+	json_t *earlier;
+
+	json_object_foreach (known, ref, earlier) {
+		const struct wr_part *surface = wr_part_find(after, ref);
+
+		if (is_complaint(attempt, args, surface, json_string_value(earlier)) &&
+		    !wr_text_equal(surface->text, json_string_value(earlier)))
+			return add_complaint(action, surface);
+	}
+	return json_object_clear(known) == 0 ? WR_OK : wr_no_memory();
+}
+
+static int sort_change(json_t *action, const struct wr_attempt *attempt, const json_t *args,
+		       const struct wr_difference *change)
+{
+	const char *earlier = change->before != NULL ? change->before->text : NULL;
+
+	if (!is_complaint(attempt, args, change->after, earlier))
+		return add_evidence(action, attempt, change);
+
+	int status = remember_complaint(attempt, change->after, earlier);
+
+	return status == WR_OK ? add_complaint(action, change->after) : status;
+}
+
 static int sort_changes(json_t *action, const struct wr_attempt *attempt, const json_t *args,
 			const struct wr_aftermath *aftermath)
 {
 	int status = WR_OK;
 
-	for (size_t i = 0; status == WR_OK && i < aftermath->change_count; i++) {
-		const struct wr_difference *change = &aftermath->changes[i];
-
-		if (is_complaint(attempt, args, change))
-			status = add_line(action, "failures",
-					  json_sprintf("%s says: %s", change->after->ref,
-						       change->after->text));
-		else
-			status = add_evidence(action, attempt, change);
-	}
+	for (size_t i = 0; status == WR_OK && i < aftermath->change_count; i++)
+		status = sort_change(action, attempt, args, &aftermath->changes[i]);
+	if (status == WR_OK && attempt->part->kind == WR_PART_ACTION &&
+	    attempt->postcondition.count == 0 &&
+	    json_array_size(wr_json_get(action, "failures")) == 0)
+		status = add_standing_complaint(action, attempt, args, &aftermath->after);
 	for (size_t i = 0; status == WR_OK && i < aftermath->failures.count; i++)
 		status = add_line(action, "failures", json_string(aftermath->failures.items[i]));
 	if (status == WR_OK && aftermath->notice != NULL &&

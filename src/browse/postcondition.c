@@ -145,7 +145,7 @@ static const char *words_of(const struct wr_snapshot *page, const char *ref)
 	return part->label != NULL ? part->label : "";
 }
 
-bool wr_words_contain(const char *words, const char *wanted)
+const char *wr_words_locate(const char *words, const char *wanted)
 {
 	size_t length = strlen(wanted);
 
@@ -156,9 +156,14 @@ bool wr_words_contain(const char *words, const char *wanted)
 				   isalnum((unsigned char)at[length]);
 
 		if (!joins_before && !joins_after)
-			return true;
+			return at;
 	}
-	return length == 0;
+	return NULL;
+}
+
+bool wr_words_contain(const char *words, const char *wanted)
+{
+	return wanted[0] == '\0' || wr_words_locate(words, wanted) != NULL;
 }
 
 static bool was_changed(const struct wr_aftermath *aftermath, const char *ref)

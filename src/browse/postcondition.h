@@ -35,6 +35,9 @@ bool wr_postcondition_names(const struct wr_postcondition *postcondition, const 
 /* Whole words only, so that "unpaid" does not contain "paid", nor "150" "15". */
 bool wr_words_contain(const char *words, const char *wanted);
 
+/* Where they first are. Null if they are absent, or if `wanted` is empty. */
+const char *wr_words_locate(const char *words, const char *wanted);
+
 /* WR_OK if every clause holds and the step made one of them true. Else WR_REFUSED, with why. */
 int wr_postcondition_check(const struct wr_postcondition *postcondition,
 			   const struct wr_snapshot *before, const struct wr_aftermath *aftermath);

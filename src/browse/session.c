@@ -98,6 +98,7 @@ int wr_browse_open(struct wr_browse **out, const struct wr_browse_settings *sett
 	browse->shown = wr_json_keep(&browse->arena, json_object());
 	browse->consents = wr_json_keep(&browse->arena, json_object());
 	browse->doubts = wr_json_keep(&browse->arena, json_object());
+	browse->complaints = wr_json_keep(&browse->arena, json_object());
 	browse->unknowns = wr_json_keep(&browse->arena, json_array());
 	browse->secrets = wr_json_keep(
 		&browse->arena, settings->secrets ? json_incref(settings->secrets) : json_array());

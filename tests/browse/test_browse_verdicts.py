@@ -89,6 +89,12 @@ def test_quoting_a_ticket_about_an_error_is_no_error_banner(on):
     assert page.invoke("run").result == "changed"
 
 
+def test_a_short_value_is_not_quoted_by_a_word_that_has_its_letters(on):
+    page = on(desk("<input data-agent-control=size value=l>" + button("run", "say('It failed')")))
+
+    assert page.invoke("run").result == "failed"
+
+
 def test_a_slow_effect_is_awaited(on):
     page = on(expecting("surface:status = Done", "setTimeout(() => say('Done'), 700)"))
 
