@@ -15,8 +15,8 @@ KEY = "sk-test-0123456789/abcdef"
 def chat(tmp_path):
     driver = Warrant(tmp_path, CHECKED.parent / "tests" / "unit" / "drive_model")
 
-    def run(url, turns=1, patience=120, key=KEY):
-        result = driver.run(url, turns, patience, env={"OPENAI_API_KEY": key})
+    def run(url, turns=1, patience=120, attempt=120, key=KEY):
+        result = driver.run(url, turns, patience, attempt, env={"OPENAI_API_KEY": key})
         assert KEY not in result.out + result.err
         return result
 
@@ -103,7 +103,7 @@ def test_passing_faults_are_tried_three_more_times_with_doubling_waits(chat):
 
 def test_an_attempt_that_times_out_is_tried_again(chat):
     with mock_model(Answer(silent=True), says("Late.")) as mock:
-        assert chat(mock.url).json["content"] == "Late."
+        assert chat(mock.url, attempt=2).json["content"] == "Late."
 
 
 @pytest.mark.parametrize("as_date", [False, True])

@@ -1,6 +1,6 @@
 /*
- * drive_model BASE_URL TURNS PATIENCE_SECONDS: holds a chat and prints each reply as JSON. It runs
- * the calls to "add" that may run, and skips any other. The key is OPENAI_API_KEY.
+ * drive_model BASE_URL TURNS PATIENCE_SECONDS ATTEMPT_SECONDS: holds a chat and prints each reply
+ * as JSON. It runs the calls to "add" that may run, and skips any other. The key is OPENAI_API_KEY.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,12 +56,14 @@ int main(int count, char **arguments)
 	struct wr_model *model = NULL;
 	int64_t turns = 0;
 	int64_t patience = 0;
+	int64_t attempt = 0;
 
-	if (count != 4 || !wr_text_to_count(&turns, arguments[2]) ||
-	    !wr_text_to_count(&patience, arguments[3]))
+	if (count != 5 || !wr_text_to_count(&turns, arguments[2]) ||
+	    !wr_text_to_count(&patience, arguments[3]) || !wr_text_to_count(&attempt, arguments[4]))
 		return 2;
 
-	struct wr_model_settings settings = {arguments[1], "mock-1", getenv("OPENAI_API_KEY"), 2};
+	struct wr_model_settings settings = {arguments[1], "mock-1", getenv("OPENAI_API_KEY"),
+					     attempt};
 	int64_t deadline = wr_time_steady() + patience * WR_SECOND;
 	int status = wr_model_open(&model, &arena, &settings);
 
