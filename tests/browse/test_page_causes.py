@@ -146,7 +146,15 @@ FAILURES = {
     "beacon": ("navigator.sendBeacon('/fail')", "answered 500"),
     "debounced": ("setTimeout(() => post('/fail'), 500)", "answered 500"),
     "queued": ("queue.push(1); setTimeout(() => {}, 300)", "answered 500"),
-    "worker": ("helper.postMessage(location.origin)", "answered 500"),
+    "worker": (
+        """this.ariaBusy = true; helper.onmessage = () => this.ariaBusy = null;
+           helper.postMessage(location.origin)""",
+        "answered 500",
+    ),
+    "while a worker may reply": (
+        "worker('').postMessage(1); due = performance.now() + 300",
+        "answered 500",
+    ),
     "rejection": ("Promise.reject(new Error('No stock'))", "the page threw Error: No stock"),
     "late exception": (
         "setTimeout(() => { throw 'No\\\\0stock\\\\ud800' }, 300)",
@@ -156,9 +164,15 @@ FAILURES = {
     "error page": ("location = '/broken'", "/broken answered 500"),
 }
 HELPERS = """const queue = [];
-setInterval(() => queue.pop() && post('/fail'), 50);
-const helper = worker(`onmessage = ({data}) => fetch(data + '/fail', {method: 'POST'});
-                       fetch('${location.origin}/working')`);"""
+let due = Infinity;
+setInterval(() => {
+  if (!queue.pop() && performance.now() < due) return;
+  due = Infinity;
+  post('/fail');
+}, 50);
+const helper = worker(`
+  onmessage = ({data}) => fetch(data + '/fail', {method: 'POST'}).then(() => postMessage(1));
+  fetch('${location.origin}/working')`);"""
 
 
 @pytest.mark.parametrize(("does", "problem"), FAILURES.values(), ids=FAILURES)
