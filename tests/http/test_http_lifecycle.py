@@ -87,7 +87,7 @@ def test_clients_that_hang_up_do_no_harm(warrant):
     request = head(key) + BODY
 
     # The stop may wait out the time-out of the request that was left unfinished.
-    with warrant.serve("--timeout", "2s") as server:
+    with warrant.serve("--timeout", "10s") as server:
         for length in [0, 10, len(request) - 1, *[len(request)] * 20]:
             with connect(server) as client:
                 client.sendall(request[:length])
@@ -173,14 +173,14 @@ def test_a_stop_answers_a_request_that_has_begun(warrant, stop):
 @pytest.mark.slow
 def test_a_stop_answers_a_request_that_waits_long_for_the_ledger(warrant):
     key = warrant.key("enforcer")
-    with warrant.serve("--timeout", "1s") as server, contextlib.ExitStack() as stack:
+    with warrant.serve("--timeout", "4s") as server, contextlib.ExitStack() as stack:
         rival = stack.enter_context(contextlib.ExitStack())
         rival.enter_context(warrant.locked())
-        client = stack.enter_context(connect(server))  # only now, since its second has begun
+        client = stack.enter_context(connect(server))  # only now, since its time-out then begins
         begin_request(client, key)
         client.sendall(BODY)
         server.process.send_signal(signal.SIGTERM)
-        time.sleep(3)  # past the time that a stop leaves for clients
+        time.sleep(9)  # past the two time-outs that a stop leaves for clients
         rival.close()
         assert read_answer(client)[1]["allowed"]
         assert server.process.wait(PATIENCE) == 0
