@@ -14,6 +14,10 @@
 /* The answers to a commit wait meanwhile, and the next write can make up for a miss. */
 #define PATIENCE (20 * WR_MILLISECOND)
 
+/* "WAL-mode File Format", section 2.1, The WAL-Index Header, where the count is nBackfill. */
+#define INDEX_REGION 32768
+#define COPIED_FRAMES_AT 96
+
 static int note_length(void *context, sqlite3 *database, const char *name, int pages)
 {
 	(void)database;
@@ -37,19 +41,35 @@ static bool outwait_writer(struct wr_sqlite *sqlite)
 	return result == SQLITE_OK;
 }
 
+/*
+ * A copy that a reader cuts short counts its pages as copied, and leaves them to a later sync. If
+ * that fails, the kernel may drop them and let the next sync succeed, so all are copied again.
+ */
+static void forget_what_was_copied(struct wr_sqlite *sqlite)
+{
+	sqlite3_file *file = NULL;
+	volatile void *index = NULL;
+
+	sqlite3_file_control(sqlite->database, NULL, SQLITE_FCNTL_FILE_POINTER, &file);
+	if (file->pMethods->xShmMap(file, 0, INDEX_REGION, false, &index) == SQLITE_OK &&
+	    index != NULL)
+		((volatile uint32_t *)index)[COPIED_FRAMES_AT / sizeof(uint32_t)] = 0;
+}
+
 static bool copy(struct wr_sqlite *sqlite, int mode, int64_t patience)
 {
+	int result = SQLITE_BUSY;
+
 	wr_sqlite_wait_for(sqlite, patience);
 	sqlite->missed_turn = wr_sqlite_enter_turnstile(sqlite) != 0 || !outwait_writer(sqlite);
-
-	bool is_copied =
-		!sqlite->missed_turn &&
-		sqlite3_wal_checkpoint_v2(sqlite->database, NULL, mode, NULL, NULL) == SQLITE_OK;
-
-	wr_sqlite_leave_turnstile(sqlite);
-	if (is_copied)
+	if (!sqlite->missed_turn)
+		result = sqlite3_wal_checkpoint_v2(sqlite->database, NULL, mode, NULL, NULL);
+	if (result == SQLITE_OK)
 		sqlite->log_pages = 0;
-	return is_copied;
+	else if (result != SQLITE_BUSY)
+		forget_what_was_copied(sqlite);
+	wr_sqlite_leave_turnstile(sqlite);
+	return result == SQLITE_OK;
 }
 
 void wr_sqlite_copy_log_if_long(struct wr_sqlite *sqlite)

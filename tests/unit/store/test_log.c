@@ -188,6 +188,41 @@ static void test_an_owed_purge_happens_though_a_writer_is_always_waiting(UNUSED 
 	assert_no_row_is_lost();
 }
 
+/* A disk that drops what it was given since the last sync, and reports that only once. */
+static int drop_page(sqlite3_file *file, UNUSED const void *bytes, int length, sqlite3_int64 offset)
+{
+	static const char zeros[4096];
+
+	copied_pages++;
+	return methods.xWrite(file, zeros, length, offset);
+}
+
+static int fail_sync(UNUSED sqlite3_file *file, UNUSED int flags)
+{
+	return SQLITE_IOERR_FSYNC;
+}
+
+static void test_a_failed_sync_loses_no_page_of_an_earlier_partial_copy(UNUSED void **state)
+{
+	struct wr_store *reader = &writer->store;
+	struct wr_row row;
+
+	commit_rows(copier, 30);
+	assert_ok(wr_sqlite_begin(reader, WR_READ));
+	assert_ok(wr_sqlite_backend.row_get(&row, reader, &arena, 0));
+
+	copier->scrubber.methods.xWrite = drop_page;
+	copier->scrubber.methods.xSync = fail_sync;
+	commit_rows(copier, 1200);
+	assert_in_range(copied_pages, 30, 60);
+	wr_sqlite_rollback(reader);
+	assert_false(wr_sqlite_empty_log(copier, 0));
+
+	copier->scrubber.methods = methods;
+	assert_true(wr_sqlite_empty_log(copier, 0));
+	assert_no_row_is_lost();
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -198,6 +233,7 @@ int main(void)
 		TEST(test_a_copy_that_finds_a_writer_waiting_is_left_to_a_later_commit),
 		TEST(test_the_log_stays_short_though_a_writer_is_always_waiting),
 		TEST(test_an_owed_purge_happens_though_a_writer_is_always_waiting),
+		TEST(test_a_failed_sync_loses_no_page_of_an_earlier_partial_copy),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
