@@ -7,6 +7,7 @@
  * A pin holds the same bytes with locks of an open file description, which survive both. Closing
  * its own descriptors would drop POSIX locks too, so a process has one pin for each ledger.
  */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -148,14 +149,32 @@ void wr_sqlite_leave_pin(struct wr_sqlite *sqlite)
 	pthread_mutex_unlock(&pins_lock);
 }
 
-/* Any other lock on the file may be that of the host's own connection to it. */
+static bool may_have_other_descriptor(const struct wr_sqlite_pin *pin)
+{
+	DIR *listing = opendir("/proc/self/fd");
+	bool found = false;
+
+	if (listing == NULL)
+		return true;
+	for (const struct dirent *entry; !found && (entry = readdir(listing)) != NULL;) {
+		int descriptor = (int)strtol(entry->d_name, NULL, 10);
+		struct stat file;
+
+		found = descriptor != pin->database && fstat(descriptor, &file) == 0 &&
+			file.st_dev == pin->device && file.st_ino == pin->inode;
+	}
+	closedir(listing);
+	return found;
+}
+
+/* Any other lock on the file may be that of the host's own connection, if it has the file open. */
 static bool is_needed(const struct wr_sqlite_pin *pin)
 {
 	struct flock any = {.l_type = F_WRLCK};
 
 	return pin->users > 0 ||
 	       (pin->database >= 0 && fcntl(pin->database, F_OFD_GETLK, &any) == 0 &&
-		any.l_type != F_UNLCK);
+		any.l_type != F_UNLCK && may_have_other_descriptor(pin));
 }
 
 void wr_sqlite_sweep_pins(void)

@@ -213,12 +213,30 @@ static void test_the_last_to_close_leaves_no_log_and_no_descriptor(UNUSED void *
 	assert_int_equal(count_descriptors(), before);
 }
 
+static bool leaves_no_descriptor(const char *key)
+{
+	int before = count_descriptors();
+
+	return open_spend_and_close(key) && count_descriptors() == before;
+}
+
+/* As when a command goes through all the tenants of a running server. */
+static void test_closing_leaves_no_descriptor_while_another_process_is_open(UNUSED void **state)
+{
+	struct child command = start(leaves_no_descriptor, "a");
+	struct wr_store *store = connect_to_ledger();
+
+	assert_true(finish(command));
+	wr_sqlite_close(store);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		TEST(test_the_last_to_close_leaves_no_log_and_no_descriptor),
+		TEST(test_closing_leaves_no_descriptor_while_another_process_is_open),
 		TEST(test_a_host_that_reads_the_files_still_shares_one_ledger),
 		TEST(test_a_host_that_reads_the_index_is_still_seen_to_use_it),
 		TEST(test_a_child_that_outlives_its_parents_connection_shares_one_ledger),
