@@ -129,6 +129,10 @@ int wr_sqlite_hold_pin(struct wr_sqlite *sqlite)
 	if (log == NULL || log->pMethods == NULL)
 		return WR_OK;
 
+	/* A mere reader cannot rebuild a stale index, and trusts any that seems to be in use. */
+	if (sqlite3_db_readonly(sqlite->database, "main"))
+		return WR_OK;
+
 	pthread_mutex_lock(&pins_lock);
 	if (!keep_open(&pin->database, path, "") || !keep_open(&pin->index, path, "-shm") ||
 	    !set_locks(pin, F_RDLCK))

@@ -13,6 +13,9 @@
 /* Where SQLite marks an index as in use. */
 #define IN_USE_BYTE 128
 
+/* A user whom a file's mode binds, as it does not bind root. */
+#define NOBODY 65534
+
 static struct wr_arena arena;
 static const char *folder;
 static const char *path;
@@ -189,6 +192,44 @@ static void test_closing_leaves_the_locks_of_the_hosts_own_connection(UNUSED voi
 	wr_sqlite_close(store);
 }
 
+/* The index is never synced, so after a power cut it can be older than the log. */
+static bool spend_and_lose_power(const char *key)
+{
+	struct wr_store *store = NULL;
+	char header[IN_USE_BYTE];
+
+	if (wr_sqlite_open(&store, path, false) != WR_OK || !spend(store, "earlier"))
+		return false;
+
+	int index = open(beside("-shm"), O_RDWR);
+
+	return pread(index, header, sizeof(header), 0) > 0 && spend(store, key) &&
+	       pwrite(index, header, sizeof(header), 0) > 0;
+}
+
+static bool is_spent_for_a_mere_reader(const char *key)
+{
+	struct wr_store *store = NULL;
+	const char *value = NULL;
+
+	return (getuid() != 0 || setuid(NOBODY) == 0) &&
+	       wr_sqlite_open(&store, path, false) == WR_OK &&
+	       store->backend->begin(store, WR_READ) == WR_OK &&
+	       store->backend->state_get(&value, store, &arena, "spent", key) == WR_OK &&
+	       value != NULL;
+}
+
+static void test_read_only_files_give_all_that_their_log_holds(UNUSED void **state)
+{
+	static const char *const suffixes[] = {"", "-lock", "-wal", "-shm"};
+
+	assert_true(finish(start(spend_and_lose_power, "a")));
+	assert_int_equal(chmod(folder, 0755), 0);
+	for (size_t i = 0; i < WR_COUNT(suffixes); i++)
+		assert_int_equal(chmod(beside(suffixes[i]), 0444), 0);
+	assert_true(finish(start(is_spent_for_a_mere_reader, "a")));
+}
+
 static int count_descriptors(void)
 {
 	DIR *listing = opendir("/proc/self/fd");
@@ -241,6 +282,7 @@ int main(void)
 		TEST(test_a_host_that_reads_the_index_is_still_seen_to_use_it),
 		TEST(test_a_child_that_outlives_its_parents_connection_shares_one_ledger),
 		TEST(test_closing_leaves_the_locks_of_the_hosts_own_connection),
+		TEST(test_read_only_files_give_all_that_their_log_holds),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
