@@ -54,8 +54,8 @@ static void say_duties(const json_t *report)
 	cli_say("  - Restart every server. One that saw later entries answers 503 until then.");
 	if (wr_json_get(report, "lost") == NULL)
 		cli_say("  - Repeat the key revocations, holds and erasures that were made since.");
-	cli_say("  - Repeat the policy changes, rejections, demotions, key rotations and "
-		"suspensions made since.");
+	cli_say("  - Repeat the policy changes, rejections, demotions, key rotations, "
+		"suspensions and quotas made since.");
 	cli_say("  - Budgets and duplicate checks miss what was granted since. Lower them, or "
 		"wait out their windows.");
 	cli_say("  - Payouts that were posted since can be posted again. Compare `warrant "

@@ -188,3 +188,8 @@ def test_a_restore_touches_one_tenant_and_makes_no_twin_of_another(warrant):
 def test_bad_usage_changes_nothing(warrant, arguments):
     assert warrant.run("restore", *arguments, expect=2).err
     assert warrant.size() == 2
+
+
+def test_the_operator_is_told_to_repeat_a_suspension_and_a_quota(warrant):
+    duties = warrant.run("restore", "--in-place").out
+    assert "suspensions" in duties and "quotas" in duties
