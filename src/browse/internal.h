@@ -28,7 +28,7 @@ struct wr_browse {
 	const char *focus;  /* the object that was last opened, which a bare action may mean */
 	json_t *consents;   /* what a person said yes to for the rest of the document */
 	json_t *doubts;     /* by element, the question that the page asked when it was used */
-	json_t *complaints; /* by action, the error banners that it raised */
+	json_t *complaints; /* by part, the error banners that it raised */
 	json_t *unknowns;   /* operations that may have taken effect */
 	json_t *secrets;    /* the passwords that it knows of */
 };

@@ -132,7 +132,7 @@ static int add_complaint(json_t *action, const struct wr_part *surface)
 			json_sprintf("%s says: %s", surface->ref, surface->text));
 }
 
-/* By ref, each surface that has complained of this action, and its text before it did. */
+/* By ref, each surface that has complained of this part, and its text before it did. */
 static json_t *complaints_of(const struct wr_attempt *attempt)
 {
 	const struct wr_part *part = attempt->part;
@@ -194,7 +194,7 @@ static int sort_changes(json_t *action, const struct wr_attempt *attempt, const 
 
 	for (size_t i = 0; status == WR_OK && i < aftermath->change_count; i++)
 		status = sort_change(action, attempt, args, &aftermath->changes[i]);
-	if (status == WR_OK && attempt->part->kind == WR_PART_ACTION &&
+	if (status == WR_OK && attempt->part->kind != WR_PART_OBJECT &&
 	    attempt->postcondition.count == 0 &&
 	    json_array_size(wr_json_get(action, "failures")) == 0)
 		status = add_standing_complaint(action, attempt, args, &aftermath->after);
