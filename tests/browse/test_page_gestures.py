@@ -97,6 +97,28 @@ def test_opening_or_ticking_does_not_press_an_action_around_it(on, html, step):
     assert (refused.result, page.site.writes) == ("error", []) and '"wipe"' in refused.text
 
 
+def test_what_lies_in_an_ordinary_button_is_used_only_if_it_takes_its_own_click(on):
+    own = "event.stopPropagation(); out.append('.')"
+    page = on(
+        f"""<p id=out></p>
+        <div role=button aria-label=Buy onclick="fetch('/buy', {{method: 'POST'}})">
+          <ul><li>Pro plan</li></ul>
+          <button onclick="{own}">Like</button> <a href=#terms onclick="{own}">Terms</a>
+          <input type=checkbox aria-label=Yearly onclick="{own}">
+        </div>"""
+    )
+
+    steps = [
+        page.open("item:pro-plan"),
+        page.invoke("like"),
+        page.set("yearly", True),
+        page.open("link:terms"),
+    ]
+
+    assert [step.result for step in steps] == ["error", "changed", "confirmed", "changed"]
+    assert page.site.writes == []
+
+
 def test_dialogs_never_block_and_are_not_agreed_to(on):
     asks = button("ask", "if (confirm('Really?')) post('/ask')")
     names = button("name", "if (prompt('Name?') !== null) post('/name')")

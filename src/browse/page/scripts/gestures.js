@@ -223,6 +223,15 @@ function refuseIfInAction(targets) {
   }
 }
 
+// On an ordinary page, a link or a checkbox in an action takes its own click. An item has none.
+function refuseIfItemInAction({ node, part }) {
+  if (part.source !== "inference" || part.kind !== "object" || part.navigates) return;
+  const outer = latest.entries.find(
+    (each) => each.part.kind === "action" && liesIn(node, each.node),
+  );
+  if (outer) throw new Refusal(`a click on it would press the action ${quote(outer.part.name)}`);
+}
+
 // Checks everything that can be checked without the page hearing of it.
 async function planGesture(entry, value, values) {
   const { node, part } = entry;
@@ -234,6 +243,7 @@ async function planGesture(entry, value, values) {
   const { targets, point } = await aimAt(node);
   if (plan.act) return plan;
   if (part.kind !== "action") refuseIfInAction(targets);
+  refuseIfItemInAction(entry);
   if (part.enters) return { targets: [node], enters: true };
   return point ? { ...plan, targets, point } : { ...plan, act: () => node.click() };
 }
