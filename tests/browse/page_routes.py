@@ -28,8 +28,17 @@ class Routes(Handler):
             self.send(500, "Broken")
         elif path == "/events":
             self.push()
+        elif path.endswith(".js"):
+            self.begin(200, {"Content-Type": "text/javascript"})
+            self.wfile.write(self.server.pages[path].encode())
         else:
             super().do_GET()
+
+    def do_POST(self):
+        if self.path.startswith("/redirect"):
+            self.do_GET()
+        else:
+            super().do_POST()
 
     def begin(self, status, headers):
         self.send_response(status)

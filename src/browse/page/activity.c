@@ -99,10 +99,29 @@ static json_t *name_request(const json_t *request)
 			    (int)(length < LONGEST_URL ? length : LONGEST_URL), url);
 }
 
+static bool is_from_service_worker(const struct wr_tab *tab)
+{
+	return json_object_get(tab->services, tab->devtools.speaker) != NULL;
+}
+
+/* A service worker that passes on a navigation is told of a redirect as of an abort. */
+static bool awaits_navigation(const struct wr_episode *episode, const char *name)
+{
+	const char *id;
+	json_t *request;
+
+	json_object_foreach (episode->requests, id, request) {
+		if (wr_text_equal(wr_json_text(request, "type"), "Document") &&
+		    wr_text_equal(wr_json_text(request, "name"), name))
+			return true;
+	}
+	return false;
+}
+
 /*
  * A write that a timer or a worker sends may carry what the step queued, so it is passed over only
  * if the page was sending it before. What a new document asks of other sites has no bearing on the
- * step.
+ * step, and a service worker may be passing on just that.
  */
 static bool bears_on_step(struct wr_tab *tab, const json_t *params, const char *name, bool writes)
 {
@@ -115,6 +134,8 @@ static bool bears_on_step(struct wr_tab *tab, const json_t *params, const char *
 		return false;
 	if (wr_text_equal(type, "Document") && wr_text_equal(frame, tab->target))
 		return true;
+	if (is_from_service_worker(tab))
+		return writes && is_ours && !is_habit && !awaits_navigation(tab->episode, name);
 	if (wr_text_equal(wr_json_text(params, "loaderId"), ""))
 		return writes && !is_habit;
 	if (is_marked_unprompted(wr_json_get(wr_json_get(params, "initiator"), "stack")))
@@ -132,8 +153,9 @@ static void await_request(struct wr_tab *tab, const json_t *params, json_t *name
 	const char *type = wr_json_text(params, "type");
 	const char *url = wr_json_text(wr_json_get(params, "request"), "url");
 	bool is_stopped = wr_text_equal(type, "Document") && !wr_tab_may_load(tab, url);
-	json_t *request = json_pack("{s:O, s:b, s:s, s:b}", "name", name, "writes", writes, "type",
-				    type, "stopped", is_stopped);
+	json_t *request =
+		json_pack("{s:O, s:b, s:s, s:b, s:b}", "name", name, "writes", writes, "type", type,
+			  "stopped", is_stopped, "lasts", is_from_service_worker(tab));
 
 	if (writes || (wr_text_equal(type, "Document") && !wr_urls_match(url, episode->url, "#")))
 		episode->asked_more = true;
@@ -205,24 +227,28 @@ static void hear_failure(struct wr_tab *tab, json_t *params)
 	hear_end(tab, params);
 }
 
-/* Nothing more is heard of the requests of a document that has been left. */
+/* Once a document has been left, only a service worker's requests are still heard of. */
 static void hear_arrival(struct wr_tab *tab, json_t *params)
 {
 	const char *id;
 	json_t *request;
+	void *next;
 
 	if (tab->episode == NULL ||
 	    !wr_text_equal(wr_json_text(wr_json_get(params, "frame"), "id"), tab->target))
 		return;
-	json_object_foreach (tab->episode->requests, id, request) {
-		if (!wr_json_is_true(request, "writes") ||
-		    wr_text_equal(wr_json_text(request, "type"), "Ping"))
+	json_object_foreach_safe(tab->episode->requests, next, id, request)
+	{
+		if (wr_json_is_true(request, "lasts"))
 			continue;
-		wr_episode_fail(tab, "the page was left before %s was answered",
-				wr_json_text(request, "name"));
-		note_silence(tab, request);
+		if (wr_json_is_true(request, "writes") &&
+		    !wr_text_equal(wr_json_text(request, "type"), "Ping")) {
+			wr_episode_fail(tab, "the page was left before %s was answered",
+					wr_json_text(request, "name"));
+			note_silence(tab, request);
+		}
+		json_object_del(tab->episode->requests, id);
 	}
-	json_object_clear(tab->episode->requests);
 }
 
 static const char *message_of(const json_t *details)
@@ -253,15 +279,39 @@ static void hear_exception(struct wr_tab *tab, json_t *params)
 	wr_arena_free(&scratch);
 }
 
+/* These belong to no tab. Having the browser attach them would halt a page that opens a window. */
+static void hear_target(struct wr_tab *tab, json_t *params)
+{
+	static const char *const types[] = {"shared_worker", "service_worker", NULL};
+	const json_t *target = wr_json_get(params, "targetInfo");
+
+	if (wr_json_position(target, "type", types) >= 0)
+		wr_devtools_send(&tab->devtools, NULL, "Target.attachToTarget",
+				 json_pack("{s:O, s:b}", "targetId",
+					   wr_json_get(target, "targetId"), "flatten", true));
+}
+
 /* A worker's requests are told of in a session of its own. */
 static void hear_worker(struct wr_tab *tab, json_t *params)
 {
+	static const char *const types[] = {"worker", "shared_worker", "service_worker", NULL};
 	const char *session = wr_json_text(params, "sessionId");
+	const json_t *target = wr_json_get(params, "targetInfo");
 
-	if (!wr_text_equal(wr_json_text(wr_json_get(params, "targetInfo"), "type"), "worker"))
+	if (wr_json_position(target, "type", types) < 0)
 		return;
+	if (wr_text_equal(wr_json_text(target, "type"), "service_worker"))
+		json_object_set(tab->services, session, json_true());
 	wr_devtools_send(&tab->devtools, session, "Network.enable", NULL);
 	wr_devtools_send(&tab->devtools, session, "Runtime.runIfWaitingForDebugger", NULL);
+}
+
+/* A worker that starts again keeps its session, and waits to be let go. */
+static void hear_restart(struct wr_tab *tab, json_t *params)
+{
+	(void)params;
+	wr_devtools_send(&tab->devtools, tab->devtools.speaker, "Runtime.runIfWaitingForDebugger",
+			 NULL);
 }
 
 static void hear_unreadable(struct wr_tab *tab, json_t *params)
@@ -278,7 +328,9 @@ const struct wr_listener wr_activity_listeners[] = {
 	{"Network.loadingFinished", hear_end},
 	{"Page.frameNavigated", hear_arrival},
 	{"Runtime.exceptionThrown", hear_exception},
+	{"Target.targetCreated", hear_target},
 	{"Target.attachedToTarget", hear_worker},
+	{"Inspector.targetReloadedAfterCrash", hear_restart},
 	{"unreadable", hear_unreadable},
 	{0},
 };

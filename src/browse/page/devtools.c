@@ -106,12 +106,14 @@ static void take_message(struct wr_devtools *devtools)
 	const char *method = wr_json_text(message, "method");
 	const json_t *id = wr_json_get(message, "id");
 
+	devtools->speaker = wr_json_text(message, "sessionId");
 	if (message == NULL)
 		devtools->hear(devtools->context, "unreadable", NULL);
 	else if (method != NULL)
 		devtools->hear(devtools->context, method, wr_json_get(message, "params"));
 	else if (devtools->reply == NULL && (int64_t)json_number_value(id) == devtools->awaited)
 		devtools->reply = json_incref(message);
+	devtools->speaker = NULL;
 	json_decref(message);
 }
 

@@ -21,7 +21,8 @@ struct wr_devtools {
 	void (*hear)(void *context, const char *method, json_t *params);
 	void *context;
 
-	const char *lost; /* why; or null */
+	const char *lost;    /* why; or null */
+	const char *speaker; /* the session of the event being heard; null for the browser */
 	int64_t last_id;
 	int64_t awaited;
 	json_t *reply;

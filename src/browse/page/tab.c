@@ -115,10 +115,12 @@ static void hear_stop(struct wr_tab *tab, json_t *params)
 	tab->loading = false;
 }
 
+/* A worker that merely ends is told of in the same words. */
 static void hear_crash(struct wr_tab *tab, json_t *params)
 {
 	(void)params;
-	wr_devtools_lose(&tab->devtools, "the page has crashed");
+	if (wr_text_equal(tab->devtools.speaker, tab->session))
+		wr_devtools_lose(&tab->devtools, "the page has crashed");
 }
 
 static void hear_closing(struct wr_tab *tab, json_t *params)
@@ -330,9 +332,10 @@ int wr_tab_open(struct wr_tab *tab)
 					     wants, hear, tab};
 	tab->frames = wr_json_keep(arena, json_object());
 	tab->windows = wr_json_keep(arena, json_object());
+	tab->services = wr_json_keep(arena, json_object());
 	tab->tools = wr_json_keep(arena, json_object());
 	tab->habits = wr_json_keep(arena, json_object());
-	if (!tab->frames || !tab->windows || !tab->tools || !tab->habits)
+	if (!tab->frames || !tab->windows || !tab->services || !tab->tools || !tab->habits)
 		return wr_no_memory();
 
 	int status = wr_browser_start(&tab->process, arena, tab->settings.program,

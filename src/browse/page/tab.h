@@ -48,6 +48,7 @@ struct wr_tab {
 	json_t *loader;   /* the id of the latest navigation */
 	json_t *frames;   /* the origin of each, by id */
 	json_t *windows;  /* other tabs, by id */
+	json_t *services; /* service workers, by session */
 	json_t *tools;    /* WebMCP's, by name */
 	json_t *habits;   /* how often the document did each thing outside a step */
 	int64_t tool_count;
