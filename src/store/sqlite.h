@@ -48,6 +48,7 @@ struct wr_sqlite {
 	struct wr_sqlite_pin *pin;   /* null for those too */
 	int64_t gives_up_at;         /* on a lock, by the steady clock */
 	int log_pages;               /* after this connection's last commit */
+	int64_t new_rows;            /* that it has appended since it last copied the log */
 	bool missed_turn;            /* other writers kept the last copy of the log out */
 	bool is_stuck;               /* a rollback failed, and is owed */
 	bool erased;                 /* this transaction erased a payload */

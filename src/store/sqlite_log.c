@@ -8,8 +8,12 @@
 #include "base/time.h"
 #include "store/sqlite.h"
 
-/* 4 MB. A longer copy holds up the decisions behind it. */
-#define LONG_LOG 1000
+/*
+ * A copy holds up the decisions behind it for as long as its distinct pages take, and most of those
+ * hold new entries. A log that rewrites the same pages, as budgets do, may grow to 16 MB instead.
+ */
+#define MOST_NEW_ROWS 1500
+#define MOST_PAGES 4000
 
 /* The answers to a commit wait meanwhile, and the next write can make up for a miss. */
 #define PATIENCE (20 * WR_MILLISECOND)
@@ -64,17 +68,20 @@ static bool copy(struct wr_sqlite *sqlite, int mode, int64_t patience)
 	sqlite->missed_turn = wr_sqlite_enter_turnstile(sqlite) != 0 || !outwait_writer(sqlite);
 	if (!sqlite->missed_turn)
 		result = sqlite3_wal_checkpoint_v2(sqlite->database, NULL, mode, NULL, NULL);
-	if (result == SQLITE_OK)
+	if (result == SQLITE_OK) {
 		sqlite->log_pages = 0;
-	else if (result != SQLITE_BUSY)
+		sqlite->new_rows = 0;
+	} else if (result != SQLITE_BUSY) {
 		forget_what_was_copied(sqlite);
+	}
 	wr_sqlite_leave_turnstile(sqlite);
 	return result == SQLITE_OK;
 }
 
 void wr_sqlite_copy_log_if_long(struct wr_sqlite *sqlite)
 {
-	if (sqlite->log_pages >= LONG_LOG)
+	if (sqlite->log_pages >= MOST_PAGES ||
+	    (sqlite->log_pages > 0 && sqlite->new_rows >= MOST_NEW_ROWS))
 		copy(sqlite, SQLITE_CHECKPOINT_PASSIVE, PATIENCE);
 }
 

@@ -150,6 +150,7 @@ static int row_append(struct wr_store *store, const struct wr_row *row)
 {
 	struct query query = start(store, WR_ROW_APPEND);
 
+	query.sqlite->new_rows++;
 	bind_index(&query, row->index);
 	bind_hashes(&query, row);
 	bind_text(&query, row->entry);

@@ -124,26 +124,43 @@ static int write_with_writers_shut_out(sqlite3_file *file, const void *bytes, in
 	return methods.xWrite(file, bytes, length, offset);
 }
 
-static void test_the_log_stays_short_and_no_writer_starts_during_a_copy(UNUSED void **state)
+static void assert_log_is_under(off_t megabytes)
 {
 	struct stat log;
 
+	assert_int_equal(stat(wr_arena_printf(&arena, "%s-wal", path), &log), 0);
+	assert_in_range(log.st_size, 1, megabytes * 1000 * 1000);
+}
+
+static void test_the_log_stays_short_and_no_writer_starts_during_a_copy(UNUSED void **state)
+{
 	copier->scrubber.methods.xWrite = write_with_writers_shut_out;
 	for (int i = 0; i < 35; i++)
 		commit_rows(copier, 100);
 	copier->scrubber.methods = methods;
 
 	assert_in_range(copied_pages, 2500, 3600);
-	assert_int_equal(stat(wr_arena_printf(&arena, "%s-wal", path), &log), 0);
-	assert_in_range(log.st_size, 1, 5 * 1024 * 1024);
+	assert_log_is_under(7);
 	commit_rows(writer, 1);
+	assert_no_row_is_lost();
+}
+
+static void test_the_log_stays_short_though_no_connection_appends_many_rows(UNUSED void **state)
+{
+	for (int i = 0; i < 12; i++) {
+		struct wr_sqlite *passing = connect_to_ledger();
+
+		commit_rows(passing, 500);
+		wr_sqlite_close(&passing->store);
+	}
+	assert_log_is_under(19);
 	assert_no_row_is_lost();
 }
 
 static void test_a_copy_that_finds_a_writer_waiting_is_left_to_a_later_commit(UNUSED void **state)
 {
 	copier->scrubber.methods.xWrite = write_with_writers_shut_out;
-	begin_with_rows(copier, 1200);
+	begin_with_rows(copier, 1600);
 	assert_int_equal(flock(writer->turnstile, LOCK_EX | LOCK_NB), 0);
 	assert_ok(wr_sqlite_commit(&copier->store));
 	assert_int_equal(copied_pages, 0);
@@ -151,7 +168,7 @@ static void test_a_copy_that_finds_a_writer_waiting_is_left_to_a_later_commit(UN
 	assert_int_equal(flock(writer->turnstile, LOCK_UN), 0);
 	commit_rows(copier, 1);
 	copier->scrubber.methods = methods;
-	assert_in_range(copied_pages, 1200, 1300);
+	assert_in_range(copied_pages, 1600, 1700);
 	assert_no_row_is_lost();
 }
 
@@ -167,15 +184,12 @@ static void commit_with_a_writer_waiting(int count)
 
 static void test_the_log_stays_short_though_a_writer_is_always_waiting(UNUSED void **state)
 {
-	struct stat log;
-
 	copier->scrubber.methods.xWrite = write_with_writers_shut_out;
 	for (int i = 0; i < 25; i++)
 		commit_with_a_writer_waiting(100);
 	copier->scrubber.methods = methods;
 
-	assert_int_equal(stat(wr_arena_printf(&arena, "%s-wal", path), &log), 0);
-	assert_in_range(log.st_size, 1, 5 * 1024 * 1024);
+	assert_log_is_under(7);
 	assert_no_row_is_lost();
 }
 
@@ -213,7 +227,7 @@ static void test_a_failed_sync_loses_no_page_of_an_earlier_partial_copy(UNUSED v
 
 	copier->scrubber.methods.xWrite = drop_page;
 	copier->scrubber.methods.xSync = fail_sync;
-	commit_rows(copier, 1200);
+	commit_rows(copier, 1600);
 	assert_in_range(copied_pages, 30, 60);
 	wr_sqlite_rollback(reader);
 	assert_false(wr_sqlite_empty_log(copier, 0));
@@ -230,6 +244,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(test_a_commit_that_restarts_the_log_during_a_purge_is_kept),
 		TEST(test_the_log_stays_short_and_no_writer_starts_during_a_copy),
+		TEST(test_the_log_stays_short_though_no_connection_appends_many_rows),
 		TEST(test_a_copy_that_finds_a_writer_waiting_is_left_to_a_later_commit),
 		TEST(test_the_log_stays_short_though_a_writer_is_always_waiting),
 		TEST(test_an_owed_purge_happens_though_a_writer_is_always_waiting),
