@@ -8,7 +8,7 @@ TARGET = Target("Decisions a second on an empty ledger, against 1,000,000 entrie
 
 
 def main() -> None:
-    rounds, seconds = parse_lengths(__doc__, rounds=5, seconds=3)
+    rounds, seconds = parse_lengths(__doc__, rounds=11, seconds=3)
 
     def rate(state: State, key: str) -> Figures:
         return {"rate": serve_and_measure(state, key, CONNECTIONS, seconds).per_second}

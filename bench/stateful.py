@@ -65,7 +65,7 @@ def with_both(seconds: int) -> Figures:
 
 
 def main() -> None:
-    rounds, seconds = parse_lengths(__doc__, rounds=5, seconds=3)
+    rounds, seconds = parse_lengths(__doc__, rounds=11, seconds=3)
     medians = alternate(
         rounds, {"with": lambda: with_both(seconds), "without": lambda: without(seconds)}
     )
