@@ -67,13 +67,8 @@ static void put_hold(struct wr_buffer *out, const struct wr_entry *entry)
 /* Two patterns are taken to overlap. */
 static bool matches_a_tool(const struct wr_policy *policy, const char *pattern)
 {
-	if (strchr(pattern, '*') == NULL)
-		return wr_policy_find_tool(policy, pattern) != NULL;
-	for (size_t i = 0; i < policy->exact_count; i++) {
-		if (wr_text_matches(pattern, policy->tools[i].name))
-			return true;
-	}
-	return policy->tool_count > policy->exact_count;
+	return wr_policy_names_a_tool(policy, pattern) ||
+	       (strchr(pattern, '*') != NULL && policy->tool_count > policy->exact_count);
 }
 
 /* A misspelt hold stops nothing. No fault of the policy may keep a hold from being placed. */

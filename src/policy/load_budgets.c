@@ -10,17 +10,6 @@
 #define MOST_BUDGETS 1000
 #define METER_ID_LENGTH 16
 
-static bool names_a_tool(const struct wr_policy *policy, const char *pattern)
-{
-	if (strcmp(pattern, "*") == 0 || wr_policy_find_tool(policy, pattern) != NULL)
-		return true;
-	for (size_t i = 0; i < policy->tool_count; i++) {
-		if (wr_text_matches(pattern, policy->tools[i].name))
-			return true;
-	}
-	return false;
-}
-
 static void load_tools(struct wr_texts *out, struct wr_loader *loader, const struct wr_yaml *node)
 {
 	const struct wr_policy *policy = loader->policy;
@@ -29,7 +18,7 @@ static void load_tools(struct wr_texts *out, struct wr_loader *loader, const str
 	for (size_t i = 0; loader->status == WR_OK && i < out->count; i++) {
 		struct wr_suggestion suggestion = {.typed = out->items[i]};
 
-		if (names_a_tool(policy, out->items[i]))
+		if (wr_policy_names_a_tool(policy, out->items[i]))
 			continue;
 		for (size_t j = 0; j < policy->tool_count; j++)
 			wr_suggestion_consider(&suggestion, policy->tools[j].name);

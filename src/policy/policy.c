@@ -82,6 +82,17 @@ const struct wr_tool *wr_policy_tool_for(const struct wr_policy *policy, const c
 	return tool != NULL ? tool : &policy->unlisted;
 }
 
+bool wr_policy_names_a_tool(const struct wr_policy *policy, const char *pattern)
+{
+	if (wr_text_equal(pattern, "*") || wr_matcher_first(&policy->tool_names, pattern) != NULL)
+		return true;
+	for (size_t i = 0; i < policy->tool_count; i++) {
+		if (wr_text_matches(pattern, policy->tools[i].name))
+			return true;
+	}
+	return false;
+}
+
 const struct wr_group *wr_policy_find_group(struct wr_suggestion *suggestion,
 					    const struct wr_policy *policy, const char *name)
 {

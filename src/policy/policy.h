@@ -222,6 +222,9 @@ const struct wr_tool *wr_policy_find_tool(const struct wr_policy *policy, const 
 /* The same, but `unlisted` in place of null. */
 const struct wr_tool *wr_policy_tool_for(const struct wr_policy *policy, const char *action);
 
+/* Whether the pattern is `*`, falls under a listed tool, or matches one's name. */
+bool wr_policy_names_a_tool(const struct wr_policy *policy, const char *pattern);
+
 /* Null if there is no such group, and then `suggestion` has considered each that there is. */
 const struct wr_group *wr_policy_find_group(struct wr_suggestion *suggestion,
 					    const struct wr_policy *policy, const char *name);
