@@ -1,5 +1,4 @@
 /* demo: a guided run on throwaway state. Every verdict that it prints comes from the real code. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +54,7 @@ int demo_in_scratch_folder(struct cli *cli, int (*run)(struct cli *cli, const ch
 	if (folder == NULL)
 		return wr_no_memory();
 	if (mkdtemp(folder) == NULL)
-		return wr_fail(WR_UNAVAILABLE, "%s: %s", folder, strerror(errno));
+		return wr_fail_on_path(folder);
 
 	/* Made-up traffic must not reach a real database. */
 	unsetenv("WARRANT_DATABASE");

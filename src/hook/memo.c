@@ -1,7 +1,6 @@
 #include "hook/memo.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -68,7 +67,7 @@ int wr_memo_save(struct wr_arena *arena, const char *folder, const struct wr_eve
 
 	if (descriptor >= 0 && close(descriptor) != 0)
 		saved = false;
-	return saved ? WR_OK : wr_fail(WR_UNAVAILABLE, "%s: %s", folder, strerror(errno));
+	return saved ? WR_OK : wr_fail_on_path(folder);
 }
 
 int wr_memo_take(json_t **out, struct wr_arena *arena, const char *folder,

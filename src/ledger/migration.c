@@ -1,11 +1,11 @@
 #include "ledger/migration.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "base/file_write.h"
 #include "base/json.h"
 #include "ledger/head.h"
 #include "ledger/restore_mark.h"
@@ -49,7 +49,7 @@ static int locate(struct end *end, struct wr_arena *arena, const struct wr_site 
 	if (site->database != NULL)
 		return WR_OK;
 	if (uname(&machine) != 0 || realpath(site->folder, folder) == NULL)
-		return wr_fail(WR_UNAVAILABLE, "%s: %s", site->folder, strerror(errno));
+		return wr_fail_on_path(site->folder);
 	end->place = wr_arena_printf(arena, "%s in %s:%.*s", end->name, machine.nodename,
 				     (int)strcspn(folder, "\n"), folder);
 	return end->place == NULL ? wr_no_memory() : WR_OK;

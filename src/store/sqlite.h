@@ -77,6 +77,9 @@ void wr_sqlite_rollback(struct wr_store *store);
 void wr_sqlite_close(struct wr_store *store);
 int wr_sqlite_clear(struct wr_store *store);
 
+/* WR_UNAVAILABLE, with the message for an errno. */
+int wr_sqlite_cannot_lock(int error);
+
 /* Rolls back. It sets no message, because the caller may be reporting a failure. */
 void wr_sqlite_abandon(struct wr_sqlite *sqlite);
 

@@ -55,6 +55,11 @@ static int locked_out(void)
 		       (int)(LOCK_TIMEOUT / WR_SECOND));
 }
 
+int wr_sqlite_cannot_lock(int error)
+{
+	return wr_fail(WR_UNAVAILABLE, "the ledger cannot be locked: %s", strerror(error));
+}
+
 static int to_status(struct wr_sqlite *sqlite, int result)
 {
 	switch (result) {
@@ -123,9 +128,7 @@ static int enter_turnstile(struct wr_sqlite *sqlite)
 
 	if (error == EWOULDBLOCK)
 		return locked_out();
-	return error == 0 ? WR_OK
-			  : wr_fail(WR_UNAVAILABLE, "the ledger cannot be locked: %s",
-				    strerror(error));
+	return error == 0 ? WR_OK : wr_sqlite_cannot_lock(error);
 }
 
 void wr_sqlite_abandon(struct wr_sqlite *sqlite)
@@ -333,7 +336,7 @@ static int open_file(struct wr_sqlite *sqlite, const char *path, bool create)
 	snprintf(lock_path, sizeof(lock_path), "%s-lock", path);
 	sqlite->turnstile = open(lock_path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (sqlite->turnstile < 0)
-		return wr_fail(WR_UNAVAILABLE, "the ledger cannot be locked: %s", strerror(errno));
+		return wr_sqlite_cannot_lock(errno);
 
 	/*
 	 * SQLite would make the file readable by all; its log takes the file's mode. This is not

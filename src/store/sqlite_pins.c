@@ -13,7 +13,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,11 +53,6 @@ static void watch_forks(void)
 	pthread_atfork(before_fork, after_fork, after_fork);
 }
 
-static int cannot_lock(void)
-{
-	return wr_fail(WR_UNAVAILABLE, "the ledger cannot be locked: %s", strerror(errno));
-}
-
 static struct wr_sqlite_pin *pin_of(const struct stat *file)
 {
 	struct wr_sqlite_pin *pin = pins;
@@ -83,7 +77,7 @@ int wr_sqlite_join_pin(struct wr_sqlite *sqlite)
 	struct stat file;
 
 	if (stat(sqlite3_db_filename(sqlite->database, "main"), &file) != 0)
-		return cannot_lock();
+		return wr_sqlite_cannot_lock(errno);
 	pthread_once(&once, watch_forks);
 	pthread_mutex_lock(&pins_lock);
 	sqlite->pin = pin_of(&file);
@@ -136,7 +130,7 @@ int wr_sqlite_hold_pin(struct wr_sqlite *sqlite)
 	pthread_mutex_lock(&pins_lock);
 	if (!keep_open(&pin->database, path, "") || !keep_open(&pin->index, path, "-shm") ||
 	    !set_locks(pin, F_RDLCK))
-		status = cannot_lock();
+		status = wr_sqlite_cannot_lock(errno);
 	pthread_mutex_unlock(&pins_lock);
 	return status;
 }

@@ -207,7 +207,7 @@ static int lock(int *out, const char *path)
 	for (int64_t deadline = wr_time_steady() + LOCK_PATIENCE; wr_time_steady() < deadline;) {
 		*out = open(path, O_RDWR | O_CREAT | O_CLOEXEC, WR_OWNER_ONLY);
 		if (*out < 0)
-			return wr_fail(WR_UNAVAILABLE, "%s: %s", path, strerror(errno));
+			return wr_fail_on_path(path);
 		if (is_locked(*out, path))
 			return WR_OK;
 		close(*out);
